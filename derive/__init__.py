@@ -1,0 +1,1 @@
+"""Symbols: notation, its meaning, proofs, and the SymPy derivations."""

@@ -1,0 +1,1 @@
+"""Givens, scopes, definitions, shapes and domains."""

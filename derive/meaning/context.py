@@ -1,0 +1,73 @@
+"""What the givens say, in the form that the prover and the counterexample search consult."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from derive.notation.tree import Key, Node, Symbol
+
+Shape = tuple[Node, Node] | None
+"""Rows and columns, each an integer expression; `None` for a scalar. Vectors are columns."""
+
+Property = Literal["symmetric", "positive_definite", "positive_semidefinite", "diagonal"]
+
+
+@dataclass(frozen=True, slots=True)
+class Law:
+    """A named distribution, with its parameters in this order:
+
+    normal (mean, variance or covariance), bernoulli (p), binomial (n, p), poisson (rate),
+    categorical (vector of probabilities; values from 1), geometric (p; trials, from 1),
+    exponential (rate), gamma (shape, rate), beta (a, b), uniform (low, high),
+    laplace (location, scale).
+    """
+
+    name: str
+    parameters: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    """One symbol, or every member of one family. The default is a fixed real scalar."""
+
+    shape: Shape = None
+    integer: bool = False
+    # Closed under implication: positive definite is also semidefinite and symmetric.
+    properties: frozenset[Property] = frozenset()
+    # True of every value of an unknown function such as p(x | A). Symbols use facts instead.
+    positive: bool = False
+    random: bool = False
+    law: Law | None = None
+    # The names that a family's law uses for the member's indices: n in X_n ~ N(μ_n, 1).
+    indices: tuple[Symbol, ...] = ()
+    independent_members: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    r"""A core `Relation` or `Logic` that holds, for every integer value of `for_all`.
+
+    `N \in \mathbb{N}` is an integer declaration and the fact N >= 1; `x_n \in \{0, 1\}` is an
+    integer family and the facts x_n >= 0 and x_n <= 1 for all n. Sizes are at least 1, and a
+    law's parameters lie in their range, as facts too. An `and` is always split into its parts.
+    """
+
+    statement: Node
+    for_all: tuple[Symbol, ...] = ()
+
+
+_SCALAR = Declaration()
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    declarations: Mapping[Key, Declaration] = field(default_factory=dict)
+    facts: tuple[Fact, ...] = ()
+    # Each set holds random symbols or whole families that are mutually independent.
+    independent: tuple[frozenset[Key], ...] = ()
+
+    def about(self, symbol: Symbol) -> Declaration:
+        """Bound indices and variables of integration have no declaration of their own."""
+        return self.declarations.get(symbol.key, _SCALAR)

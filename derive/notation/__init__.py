@@ -1,0 +1,1 @@
+"""LaTeX, typed text and Unicode to one tree with source spans, and back."""

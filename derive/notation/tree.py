@@ -1,0 +1,358 @@
+r"""The immutable tree that every formula is read into.
+
+`-\frac{1}{2} x_n^2` is
+
+    Neg ── Mul ─┬─ Div ─┬─ Number 1
+                │       └─ Number 2
+                └─ Pow ─┬─ Symbol x, indices (Symbol n,)
+                        └─ Number 2
+
+The reader builds a *surface* tree, which follows the writing. `derive.meaning.interpret` turns it
+into a *core* tree, which is all that the prover and the counterexample search see: definitions
+are expanded, and no class or function marked "surface only" is left.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from fractions import Fraction
+from functools import cache
+from typing import Any, Literal
+
+Span = tuple[int, int]
+"""Start and end offsets in the text that was read."""
+
+Key = tuple[str, int]
+"""A symbol's name and number of indices: `N` and the family `N_k` are different things."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Node):
+    """A non-negative rational. A decimal keeps the unit of its last digit: 1/100 for `1.31`.
+
+    In a core tree `last_place` is set only where the decimal may stand for a rounded value.
+    """
+
+    value: Fraction
+    last_place: Fraction | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Constant(Node):
+    """In a surface tree `e` and `\\pi` are still symbols, since a given may declare them."""
+
+    name: Literal["pi", "e", "infinity"]
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol(Node):
+    r"""A named quantity. The name is canonical LaTeX: `x`, `\mu`, `\hat{\mu}`, `\mathrm{RSS}`.
+
+    On the surface every subscript is in `indices`, after the `raised` ones of `x^{(i)}`. In a
+    core tree a label is part of the name (`\mu_{A}`), and `indices` are integer expressions
+    that pick a member of a family. A family has a member at every integer.
+    """
+
+    name: str
+    indices: tuple[Node, ...] = ()
+    bold: bool = field(default=False, compare=False)
+    raised: int = field(default=0, compare=False)
+
+    @property
+    def key(self) -> Key:
+        return self.name, len(self.indices)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry(Node):
+    """A component of a vector (one index) or of a matrix (two), counted from 1."""
+
+    of: Node
+    indices: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Add(Node):
+    terms: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Neg(Node):
+    operand: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Mul(Node):
+    """A product in written order, of any shapes.
+
+    In a core tree it can be multiplied out from the left: a run that makes a scalar in the
+    middle of a matrix product, as in `A x^T y`, is a nested `Mul`.
+    """
+
+    factors: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Div(Node):
+    """In a core tree the denominator is a scalar."""
+
+    numerator: Node
+    denominator: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Pow(Node):
+    """A power; of a square matrix too (-1 is the inverse). Core trees write e^x as `exp`."""
+
+    base: Node
+    exponent: Node
+
+
+SCALAR_FUNCTIONS = frozenset(
+    {"exp", "ln", "sqrt", "abs", "sign", "floor", "ceil", "factorial", "gamma", "digamma"}
+    | {"sin", "cos", "tan", "arcsin", "arccos", "arctan"}
+    | {"sinh", "cosh", "tanh", "arsinh", "arcosh", "artanh"}
+    | {"erf", "Phi", "Phi_inverse"}
+)
+"""Core functions of one argument. Given a vector or matrix, they act on each entry."""
+
+OTHER_FUNCTIONS = frozenset(
+    {"max", "min"}  # of two or more scalars
+    | {"binomial", "root"}  # (n, k); (x, n), real for odd n
+    | {"transpose", "trace", "det"}
+    | {"norm", "norm_1", "norm_infinity"}  # `norm` is Euclidean; Frobenius for a matrix
+    | {"diag"}  # vector to diagonal matrix, or square matrix to the column of its diagonal
+    | {"hadamard"}  # entrywise product of two of one shape
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Node):
+    """A built-in function. Any name outside the two sets above is surface only."""
+
+    function: str
+    arguments: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Apply(Node):
+    """A function that the author named: `f(x)`, `p(x | A)`.
+
+    In a core tree it is an unknown smooth function, of arguments of any shape, and the
+    declaration of `function` describes its values. `primes` counts derivatives (one argument).
+    """
+
+    function: Symbol
+    arguments: tuple[Node, ...]
+    primes: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reduce(Node):
+    """A sum, product or extremum over the integers `lower` to `upper` that meet `condition`.
+
+    On the surface the index, bounds and condition may be missing, and the condition may be
+    `i in S`. In a core tree the index is a `Symbol` named unlike any free symbol, both bounds
+    are there (`upper` may be infinity), and an empty sum is 0, an empty product 1.
+    """
+
+    operator: Literal["sum", "product", "max", "min", "argmax", "argmin"]
+    index: Symbol | None
+    lower: Node | None
+    upper: Node | None
+    body: Node
+    condition: Node | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Derivative(Node):
+    """By a symbol of any shape, an `Entry`, or a square such as σ² (as `Pow`, with σ > 0).
+
+    A scalar by a vector or matrix has the variable's shape, with entries varied one at a time
+    even if the matrix is symmetric. A vector by a vector is the Jacobian, a row per output.
+    """
+
+    body: Node
+    variable: Node
+
+
+@dataclass(frozen=True, slots=True)
+class At(Node):
+    """`body`, derivatives taken first, with `variable` then set to `value`."""
+
+    body: Node
+    variable: Symbol
+    value: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Integral(Node):
+    """Over one scalar. Bounds may be infinite; on the surface they may be missing."""
+
+    body: Node
+    variable: Symbol
+    lower: Node | None
+    upper: Node | None
+
+
+@dataclass(frozen=True, slots=True)
+class Statistic(Node):
+    """E[body | given], or the median or mode. Core trees spell Var and Cov with means.
+
+    Each of `given` is a random quantity (the result is then random too) or a relation, `X = x`.
+    Outside any `Statistic`, a random symbol stands for any one of its possible values.
+    """
+
+    kind: Literal["mean", "median", "mode"]
+    body: Node
+    given: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix(Node):
+    """Explicit entries, or blocks. A flat list is a column that is not `oriented`."""
+
+    rows: tuple[tuple[Node, ...], ...]
+    oriented: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Filled(Node):
+    """The identity, or all zeros or ones, of a size that may be symbolic. Core only."""
+
+    kind: Literal["identity", "zeros", "ones"]
+    rows: Node
+    columns: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Cases(Node):
+    """The value of the first condition that holds; `None` is "otherwise". Also indicators."""
+
+    values: tuple[Node, ...]
+    conditions: tuple[Node | None, ...]
+
+
+COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+
+
+@dataclass(frozen=True, slots=True)
+class Relation(Node):
+    """One of `COMPARISONS` between two sides; only `=` and `!=` take matrices. Core only."""
+
+    operator: str
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Logic(Node):
+    """An empty `and` is true, an empty `or` false. `implies` and `iff` are surface only."""
+
+    operator: Literal["and", "or", "not", "implies", "iff"]
+    parts: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Chain(Node):
+    """Sides joined by relation signs: `0 < p < 1`, `a = b = c`. Surface only.
+
+    Beside `COMPARISONS`: `:=`, `=:`, `approx`, `propto`, `in`, `notin`, `~`, `iid`, `succ`,
+    `succeq`, `perp`, `to`, and `is` before `Words` (`X, Y \\text{ random}`).
+    """
+
+    sides: tuple[Node, ...]
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Node):
+    """Items between commas or semicolons, with their brackets. Surface only.
+
+    `brackets` is empty for a bare list, `{}` for a set, or a pair such as `()`, `[]` or `(]`:
+    a flat vector or an interval, as the context decides.
+    """
+
+    items: tuple[Node, ...]
+    brackets: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Dots(Node):
+    """The ellipsis in `x_1 + ... + x_N` or `1, ..., K`. Surface only."""
+
+
+@dataclass(frozen=True, slots=True)
+class Words(Node):
+    """Plain words in a formula, such as `independent`. Surface only."""
+
+    text: str
+
+
+def number(value: int | Fraction) -> Node:
+    return Neg(Number(Fraction(-value))) if value < 0 else Number(Fraction(value))
+
+
+def minus(left: Node, right: Node) -> Node:
+    return Add((left, Neg(right)))
+
+
+def call(function: str, *arguments: Node) -> Call:
+    return Call(function, arguments)
+
+
+ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
+INFINITY = Constant("infinity")
+
+
+@cache
+def _branch_fields(kind: type[Node]) -> tuple[str, ...]:
+    return tuple(f.name for f in fields(kind) if "Node" in str(f.type) or "Symbol" in str(f.type))
+
+
+def _gather(value: Any, found: list[Node]) -> None:
+    if type(value) is tuple:
+        for item in value:
+            _gather(item, found)
+    elif value is not None:
+        found.append(value)
+
+
+def children(node: Node) -> list[Node]:
+    """The nodes directly below, binders and function names included."""
+    found: list[Node] = []
+    for name in _branch_fields(type(node)):
+        _gather(getattr(node, name), found)
+    return found
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every node, parents first, from left to right."""
+    stack = [node]
+    while stack:
+        current = stack.pop()
+        yield current
+        stack.extend(reversed(children(current)))
+
+
+def _mapped(value: Any, change: Callable[[Node], Node]) -> Any:
+    if type(value) is tuple:
+        items = tuple([_mapped(item, change) for item in value])
+        return value if all(new is old for new, old in zip(items, value, strict=True)) else items
+    return None if value is None else change(value)
+
+
+def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
+    """`node` with `change` applied to each child; the same object if nothing changed."""
+    changed = {}
+    for name in _branch_fields(type(node)):
+        old = getattr(node, name)
+        if (new := _mapped(old, change)) is not old:
+            changed[name] = new
+    return replace(node, **changed) if changed else node

@@ -1,0 +1,1 @@
+"""Numbers: counterexamples, evaluation of derived results, NumPy models and figures."""

@@ -1,0 +1,1 @@
+"""A derivation checker for statistics and machine-learning courses."""
