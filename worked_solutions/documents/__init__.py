@@ -1,0 +1,1 @@
+"""Find the steps in Markdown, LaTeX and notebooks, check them, and report."""
