@@ -1,0 +1,1 @@
+"""Figures for print, in one style. Each function returns a Matplotlib `Figure`."""
