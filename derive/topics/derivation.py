@@ -30,7 +30,7 @@ class Step:
 
     Without `left` the row continues the one above. After `iff` or `implies`, `right` is a whole
     statement. With an empty `sign`, the row is the statement `right` alone. `reason` is a short
-    phrase, with any mathematics between dollar signs.
+    phrase, with any mathematics between dollar signs. A condition is solved for its `unknowns`.
     """
 
     left: sp.Basic | None
@@ -39,6 +39,7 @@ class Step:
     reason: str = ""
     role: Role = Role.CLAIM
     conditions: tuple[sp.Basic, ...] = ()
+    unknowns: tuple[sp.Basic, ...] = ()
 
     def __post_init__(self) -> None:
         if self.sign not in SIGNS:
