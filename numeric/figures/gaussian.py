@@ -113,4 +113,6 @@ def _grid(laws: Sequence[Normal], marks: Sequence[float]) -> Floats:
 def _mark_points(axes: Axes, points: Floats) -> None:
     for index, point in enumerate(points, start=1):
         axes.plot(point, 0, "o", color=INK, clip_on=False, zorder=5, label="test points")
-        axes.annotate(f"$x_{{{index}}}$", (point, 0), (2, 5), textcoords="offset points")
+        axes.annotate(
+            f"$x_{{{index}}}$", (point, 0), (0, 6), textcoords="offset points", ha="center"
+        )

@@ -32,7 +32,7 @@ def decision_regions(
     covariances = [np.broadcast_to(floats(given), (2, 2, 2)) for given in panels.values()]
     deviation = np.sqrt(np.diagonal(covariances, axis1=-2, axis2=-1).max())
     reach = np.ptp(centres, axis=0).max() / 2 + 2.2 * deviation
-    figure = new_figure(min(10, 14 / len(panels) + 2.2))
+    figure = new_figure(min(10, 14 / len(panels) + 2.8))
     row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, title, pair in zip(row, panels, covariances, strict=True):
         _draw_regions(axes, centres, pair, priors, names, (centres.mean(axis=0), np.full(2, reach)))
@@ -82,7 +82,7 @@ def lda_geometry(means: ArrayLike, *, priors: ArrayLike | None = None) -> Figure
         axes.annotate(
             text, place, 10 * side * across, textcoords="offset points", ha="center", va="center"
         )
-    legend_below(figure, columns=4)
+    legend_below(figure)
     return figure
 
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from numeric.figures.style import COLOURS, GREY, INK, legend_below, new_figure, styled
+from numeric.figures.style import COLOURS, GREY, INK, WIDTH_CM, legend_below, new_figure, styled
 from numeric.models.arrays import Floats, floats
 
 __all__ = [
@@ -30,6 +31,7 @@ def learning_curves(log_likelihood: ArrayLike, objective: ArrayLike) -> Figure:
     """Both totals after each iteration, and each iteration's change in them."""
     figure = new_figure(6.5)
     totals, changes = figure.subplots(1, 2)
+    changes.set_yscale("symlog", linthresh=1)
     curves = {"log likelihood": floats(log_likelihood), "penalised objective": floats(objective)}
     for (label, values), colour, line in zip(curves.items(), COLOURS, ("-", "--"), strict=False):
         steps = np.arange(1, len(values) + 1)
@@ -37,7 +39,6 @@ def learning_curves(log_likelihood: ArrayLike, objective: ArrayLike) -> Figure:
         totals.plot(steps, values, label=label, **look)
         changes.plot(steps[1:], np.diff(values), **look)
     changes.axhline(0, color=GREY, linewidth=0.6)
-    changes.set_yscale("symlog", linthresh=1)
     totals.set(ylabel="total (nats)")
     changes.set(ylabel="change in one iteration (nats)")
     for axes in (totals, changes):
@@ -54,41 +55,23 @@ def component_means(images: ArrayLike, weights: ArrayLike) -> Figure:
     count, height, width = pictures.shape
     columns = 10 if count <= 60 else math.ceil(math.sqrt(2 * count))
     rows = math.ceil(count / columns)
-    cell_cm = 15 / columns
-    figure = new_figure(min(20, rows * cell_cm * (0.88 * height / width + 0.36) + 0.2))
+    # Lengths are in image widths. Very flat or tall images are stretched to stay visible.
+    tall = min(max(height / width, 0.4), 1.5)
+    gap, caption = 0.14, 0.3
+    across, down = 1 + gap, caption + tall + gap
+    figure = new_figure(WIDTH_CM * rows * down / (columns * across))
     # One axes holds every image: laying out an axes for each takes several times as long.
-    axes = figure.add_axes((0.005, 0.005, 0.99, 0.99))
     figure.set_layout_engine("none")
-    across, down = width / 0.88, height + 0.36 * width / 0.88
+    axes = figure.add_axes((0, 0, 1, 1))
     for index, (picture, weight) in enumerate(zip(pictures, floats(weights), strict=True)):
-        left, top = index % columns * across, index // columns * down
-        right, bottom = left + width, top + height
-        axes.imshow(
-            picture,
-            cmap="gray_r",
-            vmin=0,
-            vmax=1,
-            extent=(left, right, bottom, top),
-            interpolation="none",
-        )
-        axes.fill(
-            [left, right, right, left],
-            [top, top, bottom, bottom],
-            fill=False,
-            edgecolor=GREY,
-            linewidth=0.5,
-        )
-        axes.text(
-            left + width / 2,
-            top - 0.04 * width,
-            f"{index + 1}: {weight:.1%}",
-            ha="center",
-            va="bottom",
-            size=85 / columns,
-        )
-    margin = (across - width) / 2
-    axes.set_xlim(-margin, min(count, columns) * across - margin)
-    axes.set_ylim(rows * down - (down - height) + margin, height - down)
+        left, top = index % columns * across, index // columns * down + caption
+        extent = (left, left + 1, top + tall, top)
+        axes.imshow(picture, cmap="gray_r", vmin=0, vmax=1, extent=extent, interpolation="none")
+        axes.add_patch(Rectangle((left, top), 1, tall, fill=False, edgecolor=GREY, linewidth=0.5))
+        label = f"{index + 1}: {weight:.1%}"
+        axes.text(left + 0.5, top - 0.04, label, ha="center", va="bottom", size=85 / columns)
+    axes.set_xlim(-gap / 2, min(count, columns) * across - gap / 2)
+    axes.set_ylim(rows * down - gap / 2, -gap / 2)
     axes.set_axis_off()
     return figure
 
@@ -155,7 +138,13 @@ def likelihood_against_size(
         (right, penalised, penalised.argmin()),
     ):
         axes.plot(
-            sizes[best], values[best], "o", color=INK, fillstyle="none", markersize=10, label="best"
+            sizes[int(best)],
+            values[best],
+            "o",
+            color=INK,
+            fillstyle="none",
+            markersize=10,
+            label="best",
         )
         axes.set(xscale="log", xlabel="components $K$")
         ticks = [size for size in (1, 2, 5, 10, 20, 50, 100, 200, 500) if size <= max(sizes)]
@@ -181,7 +170,7 @@ def _shade(axes: Axes, cells: Floats, darkest: float, meaning: str) -> None:
 def _write_cells(axes: Axes, cells: Floats, darkest: float, form: str) -> None:
     for row, column in np.argwhere(cells):
         value = cells[row, column]
-        colour = "white" if value > 0.6 * darkest else INK
+        colour = "white" if value > 0.5 * darkest else INK
         axes.text(
             column + 1,
             row + 1,

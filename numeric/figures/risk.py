@@ -57,10 +57,10 @@ def risks_and_minimisers(law: Any = None) -> Figure:
     density_axes, *risk_axes = figure.subplots(1, 3)
     n_quantiles = 20_001
     outcomes = law.ppf((np.arange(n_quantiles) + 0.5) / n_quantiles)
-    y = np.linspace(*law.ppf([0.0005, 0.99]), 300)
+    y = np.linspace(law.ppf(0.0005), law.ppf(0.99), 300)
     density_axes.plot(y, law.pdf(y), color=INK)
     density_axes.set(xlabel="$y$", ylabel="density of $Y$", ylim=(0, None))
-    guesses = np.linspace(*law.ppf([0.05, 0.9]), 120)
+    guesses = np.linspace(law.ppf(0.05), law.ppf(0.9), 120)
     losses = (
         (risk.squared_loss, r"$\mathrm{E}\,(Y - c)^2$", "squared", "mean", "-", "o"),
         (risk.absolute_loss, r"$\mathrm{E}\,|Y - c|$", "absolute", "median", "--", "s"),

@@ -7,7 +7,17 @@ from typing import Any, ParamSpec
 import matplotlib.style
 from matplotlib.figure import Figure
 
-__all__ = ["COLOURS", "GREY", "INK", "LINES", "MARKERS", "legend_below", "new_figure", "styled"]
+__all__ = [
+    "COLOURS",
+    "GREY",
+    "INK",
+    "LINES",
+    "MARKERS",
+    "WIDTH_CM",
+    "legend_below",
+    "new_figure",
+    "styled",
+]
 
 # From Okabe and Ito's colour-blind-safe palette. Lines and markers repeat the distinction.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -16,7 +26,7 @@ MARKERS = ("o", "s", "^", "D", "v", "P")
 INK = "#222222"
 GREY = "#777777"
 
-_WIDTH_CM = 15
+WIDTH_CM = 15
 _CM_PER_INCH = 2.54
 _FONT = "STIXGeneral"  # ships with Matplotlib
 _SMALL = 9
@@ -54,7 +64,7 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
 
 
 def new_figure(height_cm: float) -> Figure:
-    size = (_WIDTH_CM / _CM_PER_INCH, height_cm / _CM_PER_INCH)
+    size = (WIDTH_CM / _CM_PER_INCH, height_cm / _CM_PER_INCH)
     return Figure(figsize=size, dpi=200, layout="constrained")
 
 
@@ -65,7 +75,11 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    for count in range(columns, 0, -1):
+        legend = figure.legend(entries.values(), entries, loc="outside lower center", ncols=count)
+        if count == 1 or legend.get_window_extent().width <= figure.bbox.width:
+            return
+        legend.remove()
 
 
 def number(value: float, digits: int = 3) -> str:
