@@ -173,7 +173,7 @@ def _more_components(sizes: Sequence[Size]) -> str:
     objective = max(sizes, key=lambda size: size.objective)
     unseen = max(sizes, key=lambda size: size.held_out)
     return _paragraph(
-        f"On the training data it {_trend(rises, steps, last.training - first.training)}.",
+        f"On the training data it {_trend(sizes, rises)}.",
         f"Per image it goes from {_real(first.training)} at {_k(first)} to {_real(last.training)} "
         f"at {_k(last)}, rising in {rises} of the {_count(steps, 'step')} between the sizes tried.",
         "A larger mixture can imitate a smaller one, so the maximum of the likelihood cannot fall"
@@ -190,12 +190,14 @@ def _more_components(sizes: Sequence[Size]) -> str:
     )
 
 
-def _trend(rises: int, steps: int, change: float) -> str:
-    if rises in (0, steps):
-        return "increases" if rises else "decreases"
-    if change * (2 * rises - steps) <= 0:
-        return "has no steady trend"
-    return "generally increases" if change > 0 else "generally decreases"
+def _trend(sizes: Sequence[Size], rises: int) -> str:
+    peak = max(sizes, key=lambda size: size.training)
+    hedge = "" if rises in (0, len(sizes) - 1) else "generally "
+    if peak is sizes[-1]:
+        return f"{hedge}increases"
+    if peak is sizes[0]:
+        return f"{hedge}decreases"
+    return f"increases as far as {_k(peak)}, and is lower after that"
 
 
 def _choice(sizes: Sequence[Size]) -> str:

@@ -72,7 +72,7 @@ def read_labels(path: Path, n_images: int) -> tuple[str, ...]:
         if len(row.cells) != width:
             raise InputError(
                 f"{path}:{row.line}: expected one label a line, with a row name before every label "
-                f"or before none, but found {len(row.cells)} values"
+                f"or before none, but found {len(row.cells)} values (quote a name with spaces)"
             )
     if width == 2 and len({row.cells[0] for row in body}) < len(body):
         raise InputError(f"{path} has two columns, so the first must name each row, but it repeats")
