@@ -1,0 +1,112 @@
+"""LaTeX to MathML. A formula that gets through here holds no command that TeX could misuse."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from math_core import LatexError, LatexToMathML
+
+from worked_solutions.errors import InputError
+from worked_solutions.sheets.render.latex import MAX_DEPTH, depth_of, tidy
+
+# What lecturers write and math-core lacks.
+_ALIASES = {
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "mbox": r"\text{#1}",
+    "emph": r"\textit{#1}",
+    "pmb": r"\boldsymbol{#1}",
+    "mathbbm": r"\mathbb{#1}",
+    "mathds": r"\mathbb{#1}",
+    "smash": "{#1}",
+    "mathclap": "{#1}",
+    "ensuremath": "{#1}",
+    "vphantom": "{}",
+    "hphantom": r"\phantom{#1}",
+    "hfill": "{}",
+    "eqref": r"\text{(#1)}",
+    "ref": r"\text{#1}",
+    "nicefrac": "{#1}/{#2}",
+    "dots": r"\ldots",
+}
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_SCRIPTS = re.compile(r"(?P<sup>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿᵀ]+)|[₀-₉₊₋ₐₑₓᵢⱼₖₗₘₙₚₜ]+")
+_TEXT = re.compile(r"\\text\w*\s*\{[^{}]*\}")
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Mathematics that is known to typeset, as tidy LaTeX and as MathML."""
+
+    latex: str
+    mathml: str
+
+    @property
+    def tree(self) -> Element:
+        return ElementTree.fromstring(self.mathml)
+
+    @property
+    def width(self) -> float:
+        """Roughly, in ems."""
+        return _width(self.tree)
+
+
+def to_mathml(latex: str, display: bool = False, macros: Mapping[str, str] | None = None) -> str:
+    """One `<math>` element that is safe to put in a page. Raises InputError on bad LaTeX."""
+    mathml = typeset(prepare(latex, macros or {}), display).mathml
+    return mathml.replace("<math", '<math display="block"', 1) if display else mathml
+
+
+def prepare(latex: str, macros: Mapping[str, str]) -> str:
+    """The author's formula in the one dialect that all three outputs take."""
+    latex = tidy(latex, {**_ALIASES, **macros})
+    if depth_of(latex) > MAX_DEPTH:
+        raise InputError(f"a formula may nest at most {MAX_DEPTH} groups")
+    return re.sub(f"{_TEXT.pattern}|{_SCRIPTS.pattern}", _as_script, latex)
+
+
+def _as_script(found: re.Match[str]) -> str:
+    if found[0].startswith("\\"):
+        return found[0]
+    plain = unicodedata.normalize("NFKC", found[0].replace("ᵀ", "⊤"))
+    return f"{'^' if found['sup'] else '_'}{{{plain}}}"
+
+
+@lru_cache(maxsize=4096)
+def typeset(latex: str, display: bool) -> Formula:
+    """A prepared formula, in display or text style, as an inline element."""
+    try:
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+        root = ElementTree.fromstring(mathml.replace("&ApplyFunction;", "\u2061"))
+    except LatexError as error:
+        raise InputError(_explained(latex, str(error))) from None
+    except ElementTree.ParseError:
+        raise InputError(f"cannot typeset {latex[:60]!r}: it has a control character") from None
+    root.attrib = {"displaystyle": "true"} if display else {}
+    return Formula(latex, ElementTree.tostring(root, "unicode", short_empty_elements=False))
+
+
+def _explained(latex: str, error: str) -> str:
+    found = re.match(r"(\d+): (.*)", error, re.S)
+    offset, reason = (int(found[1]), found[2]) if found else (0, error)
+    before, after = latex[max(0, offset - 40) : offset], latex[offset : offset + 30]
+    return f"cannot typeset this formula. {reason}\n    {before}{after}\n    {' ' * len(before)}^"
+
+
+def _width(node: Element) -> float:
+    parts = [_width(child) for child in node]
+    match node.tag:
+        case "mfrac" | "munder" | "mover" | "munderover" | "mtable":
+            return max(parts, default=0)
+        case "msub" | "msup" | "msubsup":
+            return parts[0] + 0.65 * max(parts[1:])
+        case "mo":
+            return 1.2 if not node.attrib and (node.text or "") not in "()[]{},\u2061" else 0.4
+        case "mspace":
+            return float(node.get("width", "0em")[:-2]) if "em" in node.get("width", "") else 0
+    return sum(parts) + 0.52 * len(node.text or "")

@@ -1,0 +1,150 @@
+// The look of the PDF. pdf.py appends the content, as calls to these functions.
+#let accent = rgb("1F4E79")
+#let faint = rgb("5C5C5C")
+#let rule = 0.8pt + rgb("CFCDC6")
+#let tint = rgb("F1F4F8")
+#let text-width = 160mm
+
+#let sheet(plain-title, title, subtitle, body) = {
+  set document(title: plain-title, date: none)
+  set page(paper: "a4", margin: (x: 25mm, top: 24mm, bottom: 26mm), footer: context {
+    set text(8.5pt, faint)
+    grid(columns: (1fr, auto), title, counter(page).display("1 / 1", both: true))
+  })
+  set text(10.5pt, font: ("New Computer Modern", "New Computer Modern Math"), lang: "en")
+  set par(justify: true, leading: 0.62em, spacing: 0.95em)
+  set list(indent: 0.6em, spacing: 0.8em)
+  set enum(indent: 0.6em, spacing: 0.8em)
+  show link: set text(accent)
+  show heading: set par(justify: false)
+  show heading: set block(above: 1.6em, below: 0.9em)
+  show heading.where(level: 1): set text(13.5pt, accent)
+  show heading.where(level: 2): set text(11pt)
+  show heading.where(level: 3): set text(10.5pt, weight: "regular", style: "italic")
+  show raw.where(block: true): block.with(fill: tint, inset: 0.8em, width: 100%)
+  block(width: 100%, below: 1.8em, inset: (bottom: 1em), stroke: (bottom: 0.6pt), {
+    set par(justify: false)
+    text(21pt, title)
+    if subtitle != [] { block(above: 1.1em, text(11.5pt, faint, subtitle)) }
+  })
+  body
+}
+
+#let typewriter = text.with(size: 0.82em, font: "DejaVu Sans Mono")
+#let framed(body) = box(stroke: 0.4pt, inset: 0.3em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  body
+})
+#let mark(sign, colour) = text(8pt, rgb(colour), font: "New Computer Modern Math", sign)
+#let raised(body) = h(0.1em) + box(move(dy: -0.4em, scale(80%, origin: bottom, body)))
+
+// Set smaller if wider than `room`. Needs context.
+#let fitted(body, room) = {
+  let width = measure(body).width
+  box(if width > room { text(1em * (room / width) * 0.98, body) } else { body })
+}
+
+#let inline-maths(pieces, tail) = context {
+  let shown = pieces.map(piece => fitted(piece, text-width * 0.85))
+  shown.last() = box(shown.last() + tail)
+  shown.join(sym.zws)
+}
+
+// Only a short paragraph is held to its display: a long one would leave a hole in the page.
+#let paragraph(leads-on, body) = context block(
+  width: 100%,
+  sticky: leads-on and measure(body).width < 3 * text-width,
+  par(body),
+)
+
+#let derivation(lines) = {
+  let (indent, hang, margin) = (16pt, 14pt, 16pt)
+  let gap = 0.75em
+  set par(justify: false, leading: 0.5em)
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  let row(line, left-width, room) = {
+    let start = if line.aligned { left-width } else { 0pt }
+    let rest = room - start
+    box(width: 0pt, move(dx: room, box(width: margin, align(right, line.mark))))
+    box(width: start, align(right, fitted(line.left, start + 0.1pt)))
+    let shown = line.right.enumerate().map(((place, piece)) => {
+      fitted(piece, if place == 0 { rest } else { rest - hang })
+    })
+    shown.first()
+    for piece in shown.slice(1) { sym.zws + piece }
+    if line.reason != [] {
+      let reason = text(8.5pt, faint, line.reason)
+      let width = measure(reason).width + 1.5em.to-absolute()
+      let room = rest - hang
+      sym.zws + box(width: 0pt)
+      if shown.map(piece => measure(piece).width).sum() + width > rest { linebreak() }
+      h(1fr) + box(width: calc.min(width, room), align(right, reason))
+    }
+  }
+  for (place, line) in lines.enumerate() {
+    let last = place == lines.len() - 1
+    block(
+      width: 100%,
+      breakable: false,
+      // No row is left alone at the foot or the head of a page.
+      sticky: not last and (place == 0 or place == lines.len() - 2),
+      above: if place == 0 { 0.95em } else { gap },
+      below: if last { 0.95em } else { gap },
+      inset: (left: indent, right: margin),
+      layout(size => {
+        let widest = calc.max(..lines.map(line => measure(line.left).width))
+        let left-width = calc.min(widest, size.width * 0.55)
+        let start = if line.aligned { left-width } else { 0pt }
+        par(hanging-indent: start + hang, row(line, left-width, size.width))
+      }),
+    )
+  }
+}
+
+#let ruled-table(aligns, rows) = layout(size => {
+  set par(justify: false)
+  let body = table(
+    columns: aligns.len(), align: aligns, stroke: none, inset: (x: 0.7em, y: 0.45em),
+    table.hline(stroke: 0.8pt),
+    table.header(..rows.first().map(strong), table.hline(stroke: 0.4pt)),
+    ..rows.slice(1).flatten(),
+    table.hline(stroke: 0.8pt),
+  )
+  // Words can wrap, but many columns of numbers can only be set smaller.
+  let ratio = if aligns.len() > 4 { calc.min(1, size.width / measure(body).width) } else { 1 }
+  block(width: 100%, breakable: rows.len() > 12, align(center, text(1em * ratio, body)))
+})
+
+#let captioned(picture, number, caption) = block(
+  width: 100%, breakable: false, above: 1.3em, below: 1.5em,
+  layout(size => {
+    let natural = measure(picture)
+    let ratio = calc.min(1, size.width / natural.width, 190mm / natural.height)
+    align(center, {
+      scale(ratio * 100%, reflow: true, box(width: natural.width, picture))
+      block(above: 0.7em, align(left, text(9.3pt)[*Figure #number.* #caption]))
+    })
+  }),
+)
+
+#let caption-line(title, note) = block(
+  width: 100%, sticky: true, below: 0.8em,
+  text(accent, strong(title)) + h(1fr) + text(8.5pt, faint, note),
+)
+#let barred(stroke, label, body) = block(
+  width: 100%, above: 1.2em, below: 1.2em, inset: (left: 10pt), outset: (y: 2pt),
+  stroke: (left: stroke), label + body,
+)
+#let solution = barred.with(rule)
+#let discussion = barred.with((paint: faint, thickness: 0.8pt, dash: "dotted"))
+#let answer(label, body) = layout(size => {
+  let panel = block.with(
+    width: 100%, fill: tint, radius: 2pt, inset: (left: 8pt, y: 8pt), outset: (right: 6pt),
+  )
+  let tall = measure(panel(label + body), width: size.width).height > 120mm
+  panel(breakable: tall, label + body)
+})
+#let account(label, body) = block(
+  width: 100%, above: 2.5em, inset: (top: 1em), stroke: (top: 0.6pt), breakable: false,
+  text(9.5pt, label + body),
+)
