@@ -8,6 +8,9 @@ from dataclasses import dataclass, replace
 
 from derive.notation.tree import Span
 
+MAX_FORMULA = 20_000
+"""A closing delimiter is looked for within this many characters."""
+
 DISPLAY_ENVIRONMENTS = (
     "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray"
     "|aligned|alignedat|gathered|split"

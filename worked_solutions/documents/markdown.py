@@ -16,6 +16,7 @@ from markdown_it import MarkdownIt
 from derive.notation.tree import Span
 from worked_solutions.documents.formula import (
     DISPLAY_ENVIRONMENTS,
+    MAX_FORMULA,
     Comment,
     Formula,
     Scan,
@@ -23,9 +24,6 @@ from worked_solutions.documents.formula import (
     blank_spans,
     with_prose,
 )
-
-MAX_FORMULA = 20_000
-"""A closing delimiter is looked for within this many characters."""
 
 _MAX_DIRECTIVE_DEPTH = 8
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")

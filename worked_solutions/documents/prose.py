@@ -1,0 +1,105 @@
+"""What the words around a formula say: where a question begins, and how an equation is meant."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from enum import Enum
+
+from worked_solutions.documents.formula import Formula, Scan
+
+_REACH = 500
+_MARKUP = re.compile(
+    r"\]\([^()\s]*\)|<[^<>\n]{1,40}>|\\(?:eq|c|C|auto)?(?:ref|label|cite)\w*\{[^{}]*\}"
+    r"|\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+|[\[\]*_{}~]"
+)
+_SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!w\.r\.t)(?<!\bi\.i\.d)[.?!]\s")
+_SECTION = re.compile(
+    r"^#{1,6} |^[ \t-]{0,3}\d{1,2}\.[ \t]|\\(?:chapter|(?:sub)*section|question)\b"
+    r"|\\begin\{(?:exercise|problem|question|example)\*?\}"
+    r"|^[ \t>*_]*(?:Exercise|Problem|Question|Example)\b",
+    re.M,
+)
+
+
+class Cue(Enum):
+    """Words that change what an equals sign means."""
+
+    DEFINITION = (
+        r"defin(?:e|es|ing|ed)|writ(?:e|ing)|where|let|denot\w+|abbreviat\w+|call|introduc\w+"
+    )
+    CONDITION = (
+        r"set(?:ting)?|equat(?:e|es|ing)|boundary|solv(?:e|es|ing)|assum\w+|suppos\w+|if|when(?:ever)?"
+        r"|unless|provided|satisf\w+|constrain\w+|conditions?|subject to|s\.t|requir\w+|must|need"
+        r"|want|impos\w+|roots?|stationary|vanish\w*|hypothesis|test|equations|system|model"
+        r"|hyperplane|eigen\w+|fixed point|at the (?:optimum|minimum|maximum|solution|mode)|find"
+    )
+    UNIVERSAL = r"for (?:any|all|every)|identity|identically|always"
+    REWRITING = (
+        r"expand\w*|simplif\w+|rearrang\w+|rewrit\w+|collect\w+|factori[sz]\w+|factoring|cancel\w*"
+        r"|complet\w+ the square|multiply\w* out|developed|becomes|reduces to"
+    )
+    UP_TO_CONSTANT = (
+        r"up to|(?:ignor|dropp?|omitt?|discard|neglect|remov|absorb)\w*|irrelevant|constants?"
+        r"|(?:not|n't) (?:depend|involve|affect)\w*|independent of|only (?:the )?terms"
+    )
+    APPROXIMATION = r"approximat\w+|taylor|(?:first|second)[- ]order|asymptotic\w*|in the limit"
+    # A wrong formula that is shown on purpose.
+    DENIAL = (
+        r"not (?:true|the case|hold|follow|correct|generally|in general|write|say|have)|false"
+        r"|wrong(?:ly)?|incorrect(?:ly)?|mistake[ns]?|fallacy|tempt\w+|erroneous\w*|contradiction"
+        r"|absurd|true or|whether|disprove|spot the"
+    )
+
+
+_CUES = {cue: re.compile(rf"\b(?:{cue.value})\b", re.I) for cue in Cue}
+FORMULA_MARK = re.compile(r"⟦(\d+)⟧")
+
+
+def cues_in(words: str) -> frozenset[Cue]:
+    return frozenset(cue for cue, pattern in _CUES.items() if pattern.search(words))
+
+
+class Prose:
+    def __init__(self, scan: Scan) -> None:
+        self._text, self._formulas = scan.prose, scan.formulas
+        self._starts = [formula.outer[0] for formula in scan.formulas]
+        found = (heading.start() for heading in _SECTION.finditer(scan.prose))
+        self._sections = [0, *(start for start in found if not self._in_formula(start))]
+
+    def section(self, offset: int) -> int:
+        """The number of the section or question that holds `offset`."""
+        return bisect_right(self._sections, offset) - 1
+
+    def section_words(self, section: int) -> str:
+        ends = [*self._sections[section + 1 : section + 2], len(self._text)]
+        return self.words(self._sections[section], ends[0])
+
+    def words(self, start: int, end: int) -> str:
+        """Plain words, with `⟦n⟧` for inline formula n and a line of `¶` for a display."""
+        pieces, done = [], start
+        for number in range(max(bisect_left(self._starts, start) - 1, 0), len(self._starts)):
+            formula = self._formulas[number]
+            if formula.outer[0] >= end:
+                break
+            if formula.outer[1] > start:
+                pieces += [self._text[done : formula.outer[0]]]
+                pieces += [" ¶ " if formula.display else f"⟦{number}⟧"]
+                done = formula.outer[1]
+        plain = _MARKUP.sub(" ", "".join(pieces) + self._text[done:end])
+        return " ".join(plain.split())
+
+    def lead_in(self, formula: Formula) -> str:
+        """The sentence that runs up to the formula, or else the one just before it."""
+        start = formula.outer[0]
+        words = self.words(max(start - _REACH, self._sections[self.section(start)]), start)
+        return _SENTENCE_END.split(words.rpartition("¶")[2].strip())[-1]
+
+    def follow_up(self, formula: Formula) -> str:
+        """The words after the formula, to the end of their sentence."""
+        words = self.words(formula.outer[1], formula.outer[1] + _REACH).partition("¶")[0]
+        return _SENTENCE_END.split(words + " ")[0].strip()
+
+    def _in_formula(self, offset: int) -> bool:
+        place = bisect_right(self._starts, offset) - 1
+        return place >= 0 and offset < self._formulas[place].outer[1]
