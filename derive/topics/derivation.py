@@ -76,11 +76,23 @@ class Derivation:
         result = self.results[name]
         return plain(result) if isinstance(result, sp.Basic) else result
 
+    def rows(self, start: int, stop: int | None = None) -> Derivation:
+        """A slice of the steps, for a sheet that puts its own words between them."""
+        return replace(self, steps=self.steps[start:stop])
+
+    def restated(self) -> Derivation:
+        """With each definition as a claim, to be checked against a model stated beforehand."""
+        steps = [
+            replace(step, sign="=", role=Role.CLAIM) if step.sign == ":=" else step
+            for step in self.steps
+        ]
+        return replace(self, steps=steps)
+
     def chains(self) -> Iterator[Derivation]:
         """The derivation cut before each step that does not continue the one above."""
         starts = [at for at, step in enumerate(self.steps) if at == 0 or not step.continues]
         for start, end in zip(starts, [*starts[1:], len(self.steps)], strict=False):
-            yield replace(self, steps=self.steps[start:end])
+            yield self.rows(start, end)
 
     def latex(self, *, reasons: bool = False) -> str:
         """An `aligned` environment with a row for each step."""

@@ -204,6 +204,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_log(self, call: sp.log) -> str:
         argument, text = _unwrapped(call.args[0]), self.show(call.args[0])
+        if isinstance(argument, sp.Mul) and argument.as_coeff_Mul(rational=True)[0].q > 1:
+            return self.show(sp.log(Quotient(*sp.fraction(argument))))
         if isinstance(argument, sp.Pow) and argument.base.is_Symbol:
             argument = argument.base
         is_bare = isinstance(argument, sp.Atom | sp.Indexed | AppliedUndef | Quotient | sp.Abs)

@@ -97,11 +97,11 @@ def _names(part: sp.Basic) -> list[str]:
 
 def _term_key(term: sp.Expr) -> tuple[Any, ...]:
     body = split_sign(term)[1]
-    is_residual = any(name[0] in "yY" for name in _names(term)) and _degree(term) == 1
+    has_response = any(name[0] in "yY" for name in _names(term)) and _degree(term) > 0
     # A number goes before a surd or a logarithm (3 + √5) but after a symbol (n + 1).
     return (
+        not has_response,
         -_degree(term),
-        not is_residual,
         not term.free_symbols,
         body.has(sp.log, sp.exp) or (body.is_number and not body.is_Number),
         _names(term),

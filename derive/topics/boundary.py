@@ -1,0 +1,195 @@
+"""The decision boundary y(x) = 0 of a discriminant in one variable."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import sympy as sp
+
+from derive.topics.densities import assumptions
+from derive.topics.derivation import Derivation, ModelError, Role, Step, chain
+from derive.topics.discriminant import sign_of
+from derive.topics.order import filled_in, ordered_terms
+from derive.topics.written import Factors, Quotient, Terms, plain
+
+__all__ = ["Region", "boundary", "coefficients"]
+
+_y = sp.Function("y")
+_NAMES = sp.symbols("w_0 w_1 w_2")
+
+
+class Region(NamedTuple):
+    """An open interval, and the sign of y throughout it."""
+
+    low: sp.Expr
+    high: sp.Expr
+    sign: int
+
+
+def coefficients(y: sp.Expr, x: sp.Symbol) -> Derivation:
+    """y(x) as w_2 x² + w_1 x + w_0. Results: `w2`, `w1` and `w0`."""
+    weights = _weights(y, x)
+    if weights is None:
+        raise ModelError(f"{plain(y)} is not a polynomial in {x} of degree 2 or less.")
+    tidy = [_tidied(weight) for weight in weights]
+    named = Terms(*(Factors(_NAMES[power], x**power) for power in (2, 1, 0)))
+    steps = [
+        Step(_y(x), ":=", y, role=Role.MODEL),
+        *chain(None, (_squares_expanded(y, x), "expanding the squares")),
+        *(Step(_NAMES[power], ":=", tidy[power], role=Role.MODEL) for power in (2, 1, 0)),
+        Step(_y(x), "=", named, f"collecting powers of ${sp.latex(x)}$"),
+    ]
+    results = {f"w{power}": tidy[power] for power in (2, 1, 0)}
+    return Derivation("The boundary's coefficients", steps, results, assumptions(y))
+
+
+def boundary(y: sp.Expr, x: sp.Symbol) -> Derivation:
+    """Solve y(x) = 0, for a y that is continuous on the whole line.
+
+    Results: `roots`, and `conditions`, what symbolic parameters must meet for those to be the
+    roots. With numbers alone, the roots are in order and `regions` gives the sign between them.
+    """
+    weights = _weights(y, x)
+    if weights is None:
+        lines, roots, conditions = _solved_in_general(plain(y), x)
+    elif weights[2] == 0:
+        lines, roots, conditions = _solved_linear(weights, x)
+    elif all(weight.is_number for weight in weights):
+        lines, roots, conditions = _solved_quadratic(weights, x)
+    else:
+        return _boundary_by_formula(y, x)
+    steps = [
+        Step(_y(x), ":=", y, role=Role.MODEL),
+        Step(_y(x), "=", sp.S.Zero, role=Role.CONDITION, unknowns=(x,)),
+        *(Step(None, "iff", line, reason, conditions=conditions) for line, reason in lines),
+    ]
+    results: dict[str, object] = {"roots": tuple(roots), "conditions": conditions}
+    if plain(y).free_symbols <= {x}:
+        results["regions"] = _regions(plain(y), x, roots)
+    return Derivation("The decision boundary", steps, results, assumptions(y))
+
+
+def _boundary_by_formula(y: sp.Expr, x: sp.Symbol) -> Derivation:
+    """With symbolic coefficients the roots are only readable in terms of their names."""
+    collected = coefficients(y, x)
+    quadratic = plain(collected.steps[-1].right)
+    roots = [_surd_last(root) for root in sp.solve(quadratic, x)]
+    conditions = (sp.Ne(_NAMES[2], 0), sp.Ge(sp.discriminant(quadratic, x), 0))
+    steps = [
+        *collected.steps,
+        Step(_y(x), "=", sp.S.Zero, role=Role.CONDITION, unknowns=(x,)),
+        Step(None, "iff", _one_of(x, roots), conditions=conditions),
+    ]
+    values = {name: collected[f"w{power}"] for power, name in enumerate(_NAMES)}
+    results = {
+        "roots": tuple(plain(root).xreplace(values) for root in roots),
+        "conditions": _unless_known(*(condition.xreplace(values) for condition in conditions)),
+    }
+    return Derivation("The decision boundary", steps, results, collected.givens)
+
+
+def _surd_last(root: sp.Expr) -> sp.Expr:
+    top, bottom = sp.together(root).as_numer_denom()
+    terms = sorted(sp.expand(top, deep=False).args, key=lambda term: term.has(sp.S.Half))
+    return Quotient(Terms(*terms), bottom)
+
+
+_Solution = tuple[list[tuple[sp.Basic, str]], list[sp.Expr], tuple[sp.Basic, ...]]
+"""The equivalent statements with their reasons, the roots, and the side conditions."""
+
+
+def _equation(left: sp.Expr, right: sp.Expr) -> sp.Basic:
+    return sp.Eq(left, right, evaluate=False)
+
+
+def _one_of(x: sp.Symbol, roots: list[sp.Expr]) -> sp.Basic:
+    return sp.Or(*(_equation(x, root) for root in roots))
+
+
+def _polynomial(weights: list[sp.Expr], x: sp.Symbol) -> sp.Basic:
+    terms = [Factors(_tidied(weights[power]), x**power) for power in (2, 1) if weights[power] != 0]
+    constant = ordered_terms(weights[0]) if weights[0].is_Add else [weights[0]]
+    return _equation(Terms(*terms, *(term for term in constant if term != 0)), 0)
+
+
+def _solved_quadratic(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
+    w0, w1, w2 = weights
+    centre = sp.expand(-w1 / (2 * w2))
+    square = sp.expand(centre**2 - w0 / w2)
+    lines = [
+        (_polynomial(weights, x), "collecting powers"),
+        (_equation((x - centre) ** 2, square), "completing the square"),
+    ]
+    sign = sign_of(square)
+    if sign < 0:
+        return lines, [], ()
+    roots = [centre - _square_root(square), centre + _square_root(square)] if sign else [centre]
+    return [*lines, (_one_of(x, roots), "")], roots, ()
+
+
+def _solved_linear(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
+    w0, w1, _ = weights
+    if w1 == 0:
+        return [], [], ()
+    root = -w0 / w1
+    root = sp.expand(root) if w1.is_Rational else sp.together(root)
+    lines = [(_polynomial(weights, x), "collecting powers"), (_equation(x, root), "")]
+    return lines, [root], _unless_known(sp.Ne(w1, 0))
+
+
+def _solved_in_general(y: sp.Expr, x: sp.Symbol) -> _Solution:
+    solutions = sp.solveset(y, x, sp.S.Reals)
+    if solutions is not sp.S.EmptySet and not isinstance(solutions, sp.FiniteSet):
+        raise ModelError(f"No finite list of the solutions of {y} = 0 was found.")
+    roots = sorted(solutions, key=float if y.free_symbols == {x} else sp.default_sort_key)
+    return [(_one_of(x, roots), "")] if roots else [], roots, ()
+
+
+def _unless_known(*conditions: sp.Basic) -> tuple[sp.Basic, ...]:
+    return tuple(condition for condition in conditions if condition is not sp.true)
+
+
+def _square_root(square: sp.Expr) -> sp.Expr:
+    """With rational squares taken outside: 2/3 √(1 + 6 ln 2)."""
+    content, rest = square.as_content_primitive()
+    outside, surd = sp.sqrt(content).as_coeff_Mul()
+    return outside * sp.sqrt(surd**2 * rest)
+
+
+def _regions(y: sp.Expr, x: sp.Symbol, roots: list[sp.Expr]) -> tuple[Region, ...]:
+    """Between roots y keeps one sign, so one point of each interval settles it."""
+    marks = [roots[0] - 1, *roots, roots[-1] + 1] if roots else [-1, 1]
+    inside = [sp.S.Half * (low + high) for low, high in pairwise(marks)]
+    intervals = pairwise([-sp.oo, *roots, sp.oo])
+    return tuple(
+        Region(low, high, sign_of(sp.expand(y.subs(x, point))))
+        for (low, high), point in zip(intervals, inside, strict=True)
+    )
+
+
+def _weights(y: sp.Expr, x: sp.Symbol) -> list[sp.Expr] | None:
+    """w_0, w_1 and w_2, or None if y is no quadratic."""
+    expanded = sp.expand(plain(y), log=False)
+    if not expanded.is_polynomial(x) or sp.degree(expanded, x) > 2:
+        return None
+    return [expanded.coeff(x, power) for power in range(3)]
+
+
+def _squares_expanded(y: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    squares = {
+        power: sp.expand(power) for power in y.atoms(sp.Pow) if power.base.is_Add and power.has(x)
+    }
+    return filled_in(y, squares)
+
+
+def _tidied(weight: sp.Expr) -> sp.Expr:
+    """Logarithms first, then the other terms with their common number in front."""
+    if weight.is_number or not weight.is_Add:
+        return weight
+    logs = [term for term in ordered_terms(weight) if term.has(sp.log)]
+    others = sorted(set(weight.args) - set(logs), key=lambda term: str(term.as_coeff_Mul()[1]))
+    numbers = [term.as_coeff_Mul()[0] for term in others]
+    if len(others) > 1 and len(set(map(abs, numbers))) == 1 and abs(numbers[0]) != 1:
+        others = [Factors(numbers[0], Terms(*(term / numbers[0] for term in others)))]
+    return Terms(*logs, *others) if logs or len(others) > 1 else others[0]
