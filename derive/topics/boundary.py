@@ -133,7 +133,11 @@ def _solved_linear(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
     if w1 == 0:
         return [], [], ()
     root = -w0 / w1
-    root = sp.expand(root) if w1.is_Rational else sp.together(root)
+    root = (
+        sp.expand(root)
+        if w1.is_Rational
+        else sp.together(root if root.has(sp.log) else sp.cancel(root))
+    )
     lines = [(_polynomial(weights, x), "collecting powers"), (_equation(x, root), "")]
     return lines, [root], _unless_known(sp.Ne(w1, 0))
 

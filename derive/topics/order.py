@@ -103,6 +103,7 @@ def _term_key(term: sp.Expr) -> tuple[Any, ...]:
         not has_response,
         -_degree(term),
         not term.free_symbols,
+        _degree(term) > 0 and term.has(sp.Sum),
         body.has(sp.log, sp.exp) or (body.is_number and not body.is_Number),
         _names(term),
         -sp.count_ops(body.as_coeff_Mul()[1]) if isinstance(body, sp.Mul | sp.Pow) else 0,
