@@ -60,6 +60,9 @@ def _face(path: Path, characters: frozenset[str], descriptors: str) -> str:
     buffer = io.BytesIO()
     with TTFont(path, recalcTimestamp=False, recalcBBoxes=False) as font:
         cutter.subset(font)
+        if "MATH" in font:
+            # Browsers apply this to single letters too, which drops the subscript of μ too far.
+            font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 30
         font.flavor = "woff"
         font.save(buffer)
     source = f"url(data:font/woff;base64,{base64.b64encode(buffer.getvalue()).decode()})"

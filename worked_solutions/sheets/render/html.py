@@ -74,6 +74,8 @@ def mark_html(mark: Mark) -> str:
 
 
 class _Html:
+    widest_piece = 17.0
+
     def text(self, plain: str) -> str:
         return escape(plain, quote=False)
 

@@ -7,8 +7,8 @@ from array import array
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from worked_solutions.documents.formula import MAX_FORMULA
 from worked_solutions.documents.macros import Macros
-from worked_solutions.documents.markdown import MAX_FORMULA
 from worked_solutions.documents.traced import Traced
 from worked_solutions.errors import InputError
 
@@ -24,6 +24,8 @@ _COMMENT = re.compile(r"(\\.)|%[^\n]*", re.S)
 _UNPRINTED = re.compile(
     r"\\label\s*\{[^{}]*\}|\\(?:nonumber|notag|allowbreak|nobreak|displaybreak|qedhere)(?![A-Za-z])"
 )
+_STRUT = re.compile(r"\\vphantom(?![A-Za-z])")
+_REFERENCE = re.compile(r"\\(eq)?ref\s*\{(?:eqn?:)?([^{}]*)\}")
 _ROW_END = re.compile(r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _PAIR_COUNT = re.compile(r"(\\begin\{align(?:ed)?at\*?\})\s*\{\d+\}")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{(\w+)\*?\}")
@@ -45,6 +47,10 @@ _GAP = re.compile(r"\\q?quad")
 _TAKES_OPERAND = re.compile(r"[,;:&]|\\(?:not|sum|prod|int|ln|log|exp|max|min|lim|to|in|mid)")
 _OPENS = re.compile(r"[(\[]|\\(?:\{|langle|l[vV]ert|lfloor|lceil)|\\[bB]igg?l.*|\\[bB]igg?[(\[]")
 _CLOSES = re.compile(r"[)\]]|\\(?:\}|rangle|r[vV]ert|rfloor|rceil)|\\[bB]igg?r.*|\\[bB]igg?[)\]]")
+_ONE_ARGUMENT = re.compile(
+    r"\\(?:math\w+|(?:wide)?(?:hat|tilde)|bar|dot|vec|bm|boldsymbol|phantom)"
+)
+_TWO_ARGUMENTS = re.compile(r"\\(?:overset|underset|stackrel|[dt]?frac|binom)")
 _WHOLE_GROUP = re.compile(r"\\(?:over|atop|choose|color|\w+style|rm|bf|it|sf|tt|cal)")
 
 
@@ -54,6 +60,9 @@ def tidy(latex: str, macros: Mapping[str, str]) -> str:
     if found := _DEFINITION.search(latex):
         raise InputError(f"{found[0]} cannot be used in a formula: define macros for the sheet")
     latex = _ROW_END.sub(r"\\\\", _UNPRINTED.sub(" ", latex))
+    while strut := _STRUT.search(latex):
+        latex = f"{latex[: strut.start()]}{{}}{latex[argument(latex, strut.end())[1] :]}"
+    latex = _REFERENCE.sub(_label_as_text, latex)
     latex = _ENVIRONMENT.sub(_inner_form, _PAIR_COUNT.sub(r"\1", latex))
     latex = _TEXT_WITH_MATHS.sub(_maths_out_of_text, latex)
     return _strip(re.sub(r"\s+", " ", latex))
@@ -99,6 +108,11 @@ def argument(latex: str, start: int) -> tuple[str, int]:
         if depth == 0:
             return latex[opening : token.start()], token.end()
     raise InputError(f"an argument is missing or never closed in {latex[:60]}")
+
+
+def _label_as_text(found: re.Match[str]) -> str:
+    label = re.sub(r"[^\w:.]|_", "-", found[2])
+    return rf"\text{{({label})}}" if found[1] else rf"\text{{{label}}}"
 
 
 def _inner_form(found: re.Match[str]) -> str:
@@ -192,7 +206,7 @@ def breaks(latex: str) -> list[re.Match[str]]:
             found.append(token)
         if not re.fullmatch(r"\\[ ,;:!]", text):
             after_operand = not (operator or gap or _TAKES_OPERAND.fullmatch(text))
-        skip = 2 * (text in (r"\overset", r"\stackrel"))
+        skip = 2 if _TWO_ARGUMENTS.fullmatch(text) else int(bool(_ONE_ARGUMENT.fullmatch(text)))
     return found
 
 
@@ -214,6 +228,49 @@ def pieces(latex: str, *, operator_leads: bool) -> list[str]:
             found.append(opening + latex[start:end] + "{}")
             start, opening = end, ""
     return [_strip(piece) for piece in [*found, opening + latex[start:]] if piece.strip()]
+
+
+def pieces_within_brackets(latex: str) -> list[str]:
+    r"""An overlong piece, broken inside its longest pair of brackets.
+
+    `\left` and `\right` cannot be parted, so they are given a fixed size first.
+    """
+    opening, closing = max(
+        _bracket_pairs(latex),
+        key=lambda pair: pair[1].end() - pair[0].start(),
+        default=(None, None),
+    )
+    if opening is None or closing is None:
+        return [latex]
+    inside = latex[opening.end() : closing.start()]
+    parts = pieces(inside, operator_leads=True)
+    if not parts or re.search(r"\\(?:middle|begin)", inside):
+        return [latex]
+    size = r"\\bigg" if re.search(r"\\(?:d?frac|sum|prod|int|binom)", inside) else r"\\big"
+    before = latex[: opening.start()] + re.sub(r"^\\left", f"{size}l", opening[0])
+    after = re.sub(r"^\\right", f"{size}r", closing[0]) + latex[closing.end() :]
+    parts[0] = f"{before} {parts[0]}"
+    parts[-1] += after
+    return parts
+
+
+def _bracket_pairs(latex: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
+    """The visible brackets that are inside no group and no other bracket."""
+    unclosed: list[re.Match[str]] = []
+    for token in TOKEN.finditer(latex):
+        if _nesting(token[0]) > 0 or _OPENS.fullmatch(token[0]):
+            unclosed.append(token)
+        elif unclosed and (_nesting(token[0]) < 0 or _CLOSES.fullmatch(token[0])):
+            opening = unclosed.pop()
+            matched = _nesting(opening[0]) + _nesting(token[0]) == 0
+            if not matched:
+                return
+            if (
+                not unclosed
+                and not re.search(r"^\{|^\\begin|\.$", opening[0])
+                and token[0][-1] != "."
+            ):
+                yield opening, token
 
 
 def depth_of(latex: str) -> int:

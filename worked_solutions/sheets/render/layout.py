@@ -41,7 +41,24 @@ def inline_pieces(source: str, macros: Mapping[str, str]) -> tuple[Formula, ...]
     return tuple(typeset(p, False) for p in latex.pieces(whole.latex, operator_leads=False))
 
 
-def display_lines(rows: Sequence[Row], macros: Mapping[str, str]) -> list[Line]:
+def display_lines(
+    rows: Sequence[Row], macros: Mapping[str, str], widest_piece: float
+) -> list[Line]:
+    """Brackets are broken into only where they hold more than `widest_piece` ems."""
+    return [
+        replace(line, right=tuple(p for piece in line.right for p in _opened(piece, widest_piece)))
+        for line in _aligned_lines(rows, macros)
+    ]
+
+
+def _opened(piece: Formula, widest: float) -> list[Formula]:
+    parts = latex.pieces_within_brackets(piece.latex) if piece.width > widest else []
+    if len(parts) < 2:
+        return [piece]
+    return [typeset(part, True) for part in parts]
+
+
+def _aligned_lines(rows: Sequence[Row], macros: Mapping[str, str]) -> list[Line]:
     single = [part for row in rows for part in _single_rows(row, macros)]
     chained = any(latex.opens_with_relation(row.latex) for row in single)
     lines = [_line(row, chained) for row in single]

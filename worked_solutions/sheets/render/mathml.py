@@ -12,10 +12,11 @@ from xml.etree.ElementTree import Element
 
 from math_core import LatexError, LatexToMathML
 
+from derive.notation.lexicon import FUNCTIONS, LAWS
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.render.latex import MAX_DEPTH, depth_of, tidy
 
-# What lecturers write and math-core lacks.
+# What lecturers write, and math-core or standard LaTeX lacks.
 _ALIASES = {
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
     "mbox": r"\text{#1}",
@@ -26,16 +27,28 @@ _ALIASES = {
     "smash": "{#1}",
     "mathclap": "{#1}",
     "ensuremath": "{#1}",
-    "vphantom": "{}",
     "hphantom": r"\phantom{#1}",
     "hfill": "{}",
-    "eqref": r"\text{(#1)}",
-    "ref": r"\text{#1}",
     "nicefrac": "{#1}/{#2}",
-    "dots": r"\ldots",
+    "widecheck": r"\check{#1}",
+    "set": r"\{#1\}",
+    "Set": r"\left\{#1\right\}",
+    "xlongequal": r"\overset{#1}{=}",
+    "sfrac": "{#1}/{#2}",
+    "norm": r"\left\lVert#1\right\rVert",
+    "abs": r"\left\lvert#1\right\rvert",
+    "E": r"\mathbb{E}",
+    "dotsb": r"\cdots",
+    "dotsm": r"\cdots",
+    "dotsc": r"\ldots",
 }
+_NOT_IN_LATEX = re.compile(
+    r"\\(?:[Bb]ra(?:ket)?|[Kk]et|Overrightarrow|angl|phase|slashed|utilde|vertoverlay|xtofrom"
+    r"|(?:over|under)(?:group|paren|\w+harpoon)|xtwohead\w+)"
+)
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _SCRIPTS = re.compile(r"(?P<sup>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿᵀ]+)|[₀-₉₊₋ₐₑₓᵢⱼₖₗₘₙₚₜ]+")
+_DOTS_BEFORE_OPERATOR = re.compile(r"(?<!\\)\\dots(?=\s*[-+=<>])")
 _TEXT = re.compile(r"\\text\w*\s*\{[^{}]*\}")
 
 
@@ -67,7 +80,33 @@ def prepare(latex: str, macros: Mapping[str, str]) -> str:
     latex = tidy(latex, {**_ALIASES, **macros})
     if depth_of(latex) > MAX_DEPTH:
         raise InputError(f"a formula may nest at most {MAX_DEPTH} groups")
+    latex = re.sub(r"\\([A-Za-z]+|.)", _as_operator, latex)
+    latex = _DOTS_BEFORE_OPERATOR.sub(r"\\cdots", latex)
+    _refuse_unknown_commands(latex)
     return re.sub(f"{_TEXT.pattern}|{_SCRIPTS.pattern}", _as_script, latex)
+
+
+def _as_operator(found: re.Match[str]) -> str:
+    r"""The checker reads `\Var` and `\tr` without a definition, so they print without one."""
+    named = found[1] in FUNCTIONS or found[1] in LAWS
+    return rf"\operatorname{{{found[1]}}}" if named and not _is_known(found[0]) else found[0]
+
+
+def _refuse_unknown_commands(latex: str) -> None:
+    """Each is tried alone, since math-core skips some arguments that TeX would run."""
+    for found in re.finditer(r"\\[A-Za-z]+|\\.|\^\^", latex):
+        if found[0] == "^^" or not _is_known(found[0]):
+            raise InputError(_explained(latex, f"{found.start()}: Unknown command {found[0]}."))
+
+
+@lru_cache(maxsize=1024)
+def _is_known(command: str) -> bool:
+    try:
+        _CONVERTER.convert_with_local_state(command, displaystyle=False)
+    except LatexError as error:
+        if "Unknown command" in str(error):
+            return False
+    return not _NOT_IN_LATEX.fullmatch(command)
 
 
 def _as_script(found: re.Match[str]) -> str:
@@ -87,6 +126,9 @@ def typeset(latex: str, display: bool) -> Formula:
         raise InputError(_explained(latex, str(error))) from None
     except ElementTree.ParseError:
         raise InputError(f"cannot typeset {latex[:60]!r}: it has a control character") from None
+    for letter in root.iter("mi"):
+        if re.fullmatch("[Α-Ω]", letter.text or ""):
+            letter.set("mathvariant", "normal")  # As TeX sets it, however it was typed.
     root.attrib = {"displaystyle": "true"} if display else {}
     return Formula(latex, ElementTree.tostring(root, "unicode", short_empty_elements=False))
 

@@ -1,5 +1,5 @@
 // The look of the PDF. pdf.py appends the content, as calls to these functions.
-#let accent = rgb("1F4E79")
+#let ink-blue = rgb("1F4E79")
 #let faint = rgb("5C5C5C")
 #let rule = 0.8pt + rgb("CFCDC6")
 #let tint = rgb("F1F4F8")
@@ -12,13 +12,16 @@
     grid(columns: (1fr, auto), title, counter(page).display("1 / 1", both: true))
   })
   set text(10.5pt, font: ("New Computer Modern", "New Computer Modern Math"), lang: "en")
-  set par(justify: true, leading: 0.62em, spacing: 0.95em)
+  set par(justify: true, leading: 0.66em, spacing: 1.05em)
   set list(indent: 0.6em, spacing: 0.8em)
   set enum(indent: 0.6em, spacing: 0.8em)
-  show link: set text(accent)
+  // Bold mathematics means a vector, so a bold heading must not make it bold.
+  show strong: it => text(weight: "bold", it.body)
+  show math.equation: set text(weight: 400)
+  show link: set text(ink-blue)
   show heading: set par(justify: false)
   show heading: set block(above: 1.6em, below: 0.9em)
-  show heading.where(level: 1): set text(13.5pt, accent)
+  show heading.where(level: 1): set text(13.5pt, ink-blue)
   show heading.where(level: 2): set text(11pt)
   show heading.where(level: 3): set text(10.5pt, weight: "regular", style: "italic")
   show raw.where(block: true): block.with(fill: tint, inset: 0.8em, width: 100%)
@@ -45,7 +48,8 @@
 }
 
 #let inline-maths(pieces, tail) = context {
-  let shown = pieces.map(piece => fitted(piece, text-width * 0.85))
+  // A formula may stick out of its line by a share of the leading, but never into the next.
+  let shown = pieces.map(piece => fitted({ set par(leading: 0.4em); piece }, text-width * 0.85))
   shown.last() = box(shown.last() + tail)
   shown.join(sym.zws)
 }
@@ -88,8 +92,8 @@
       breakable: false,
       // No row is left alone at the foot or the head of a page.
       sticky: not last and (place == 0 or place == lines.len() - 2),
-      above: if place == 0 { 0.95em } else { gap },
-      below: if last { 0.95em } else { gap },
+      above: if place == 0 { 1.1em } else { gap },
+      below: if last { 1.1em } else { gap },
       inset: (left: indent, right: margin),
       layout(size => {
         let widest = calc.max(..lines.map(line => measure(line.left).width))
@@ -129,7 +133,7 @@
 
 #let caption-line(title, note) = block(
   width: 100%, sticky: true, below: 0.8em,
-  text(accent, strong(title)) + h(1fr) + text(8.5pt, faint, note),
+  text(ink-blue, strong(title)) + h(1fr) + text(8.5pt, faint, note),
 )
 #let barred(stroke, label, body) = block(
   width: 100%, above: 1.2em, below: 1.2em, inset: (left: 10pt), outset: (y: 2pt),

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
 
 from worked_solutions.sheets.render.figures import image_of
 from worked_solutions.sheets.render.layout import Line
@@ -34,7 +33,7 @@ def page_pdf(page: Page) -> bytes:
     with TemporaryDirectory() as folder:
         for name, content in {"main.typ": source.encode(), **writer.images}.items():
             Path(folder, name).write_bytes(content)
-        return cast(bytes, typst.compile(Path(folder, "main.typ"), ignore_system_fonts=True))
+        return typst.compile(Path(folder, "main.typ"), ignore_system_fonts=True)
 
 
 def _equation(formula: Formula) -> str:
@@ -46,6 +45,8 @@ def _array(items: Iterable[str]) -> str:
 
 
 class _Typst:
+    widest_piece = 30.0
+
     def __init__(self) -> None:
         self.images: dict[str, bytes] = {}
 

@@ -19,7 +19,7 @@ from worked_solutions.sheets.render.writer import Column, Style
 _STYLES = {"em": "emph", "strong": "textbf", "s": "struck", "code": "texttt"}
 _HEADINGS = ("section", "subsection", "subsubsection")
 _LINE_LENGTH = 85
-_ROWS_ON_A_PAGE = 30
+_LINES_ON_A_PAGE = 30
 _SHRINKABLE_INLINE = 20
 
 
@@ -43,6 +43,8 @@ def _environment(name: str, content: str, arguments: str = "") -> str:
 
 
 class _Tex:
+    widest_piece = 30.0
+
     def __init__(self, stem: str) -> None:
         self.stem = stem
         self.images: dict[str, bytes] = {}
@@ -116,8 +118,10 @@ class _Tex:
     def table(self, columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> str:
         head = " & ".join(rf"\textbf{{{cell}}}" for cell in rows[0])
         tables = []
-        for first in range(1, max(2, len(rows)), _ROWS_ON_A_PAGE):
-            body = "".join(f"{' & '.join(r)} \\\\\n" for r in rows[first : first + _ROWS_ON_A_PAGE])
+        lines_in_a_row = 1 + sum(column.length + 3 for column in columns) // _LINE_LENGTH
+        at_once = max(1, _LINES_ON_A_PAGE // lines_in_a_row)
+        for first in range(1, max(2, len(rows)), at_once):
+            body = "".join(f"{' & '.join(r)} \\\\\n" for r in rows[first : first + at_once])
             tables.append(f"\\ruledtable{{{_column_types(columns)}}}{{{head}}}{{%\n{body}}}\n\n")
         return "".join(tables)
 

@@ -21,8 +21,11 @@ _RESERVED = {
     "[": "{[}",
     "*": "{*}",
 }
-_SYMBOLS = {"✓": r"\checkmark", "⊤": r"\top", "⟂": r"\perp", "·": r"\cdot", "×": r"\times",
-            "→": r"\to", "←": r"\leftarrow", "′": "{}'", "≔": ":=", "ᵀ": r"{}^\top"}  # fmt: skip
+_SYMBOLS = {
+    "✓": r"\checkmark", "⊤": r"\top", "⟂": r"\perp", "·": r"\cdot", "×": r"\times", "→": r"\to",
+    "←": r"\leftarrow", "′": "{}'", "≔": ":=", "ᵀ": r"{}^\top", "ϒ": r"\Upsilon", "♭": r"\flat",
+    "♮": r"\natural", "♯": r"\sharp", "ɛ": r"\varepsilon", "ΐ": r"\acute\iota",
+}  # fmt: skip
 # pylatexenc names these, but they need packages or encodings beyond the standard ones.
 _UNAVAILABLE = re.compile(
     r"(?i:cyr)|\\(?:ding|C|U|VDash|image|original|udots|recorder|quarternote|nument|\w*int(?:egral)?"
@@ -33,6 +36,10 @@ _UNAVAILABLE = re.compile(
 )
 _ENSURED = re.compile(r"\\ensuremath\{(.*)\}")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
+_EVERYDAY = re.compile(
+    r"\\(?:ln|log|exp|max|min|arg|lim|det|sin|cos|[gl]e|ne|to|[lr]?[vV]ert|[lr]brace|[lc]dots|choose"
+    r"|top|mid|iff|implies|Pr)"
+)
 _TEXT_OR_BOLD = re.compile(r"\\(text(?:rm|it|bf|sf|tt|normal)?|mathbb|mathbf)(?![A-Za-z])")
 
 
@@ -101,6 +108,6 @@ def fallbacks(formulas: list[Formula]) -> str:
             meaning = rf"\operatorname{limits}{{{name}}}"
         else:
             meaning = "".join(_RESERVED.get(c, c) if c.isascii() else _in_maths(c) for c in text)
-        if text and meaning.strip() != command:
+        if text and meaning.strip() != command and not _EVERYDAY.fullmatch(command):
             lines.append(rf"\providecommand{{{command}}}{{{meaning.strip()}}}")
     return "\n".join(lines)

@@ -187,7 +187,7 @@ def _multiscripts(node: Element) -> str:
 def _table(table: Element) -> str:
     size = _size(table)
     rows = ";".join(",".join(_cells(row, size)) or _NOTHING for row in table) or _NOTHING
-    first = table[0] if len(table) else []
+    first = list(table[0]) if len(table) else []
     upright = [n + 1 for n, cell in enumerate(first[:-1]) if _style(cell, "border-right")]
     across = [n for n, row in enumerate(table) if n and len(row) and _style(row[0], "border-top")]
     gap = {"display": 0.5, "inline": 0.3}.get(size, 0)

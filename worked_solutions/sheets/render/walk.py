@@ -108,7 +108,7 @@ class Walk:
         return "".join(_Prose(self, root, {}).inline(part.children) for part in root.children)
 
     def display(self, rows: Sequence[Row]) -> str:
-        lines = display_lines(rows, self.macros)
+        lines = display_lines(rows, self.macros, self.writer.widest_piece)
         reasons = [
             self.phrase(line.reason)
             + (self.writer.inline_maths([line.tag], "", None) if line.tag else "")

@@ -21,6 +21,9 @@ class Column(NamedTuple):
 
 
 class Writer(Protocol):
+    widest_piece: float
+    """In ems: how much of a formula is sure to fit on a line."""
+
     def text(self, plain: str) -> str: ...
     def styled(self, style: Style, content: str) -> str: ...
     def link(self, plain_address: str, content: str) -> str: ...
