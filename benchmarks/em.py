@@ -7,20 +7,21 @@ python benchmarks/em.py
 import time
 import warnings
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from stepmix import StepMix
 
 from numeric.models import mixture
-from numeric.models.arrays import Floats
+from numeric.models.arrays import Reals
 
 COMPONENTS = 20
 # Rows, pixels, iterations, rounds.
 CASES = ((1000, 64, 50, 15), (60_000, 784, 50, 2))
 
 
-def sample(n_rows: int, n_pixels: int) -> Floats:
+def sample(n_rows: int, n_pixels: int) -> Reals:
     """Rows from a mixture with more components than are fitted, as with real images."""
     generator = np.random.default_rng(0)
     means = generator.beta(0.5, 1.5, (3 * COMPONENTS, n_pixels))
@@ -28,11 +29,11 @@ def sample(n_rows: int, n_pixels: int) -> Floats:
     return (generator.random(chosen.shape) < chosen).astype(float)
 
 
-def run_em(data: Floats, iterations: int) -> None:
+def run_em(data: Reals, iterations: int) -> None:
     mixture.fit(data, COMPONENTS, iterations=iterations)
 
 
-def run_stepmix(data: Floats, iterations: int) -> None:
+def run_stepmix(data: Reals, iterations: int) -> None:
     model = StepMix(
         n_components=COMPONENTS,
         measurement="bernoulli",
@@ -49,31 +50,31 @@ def run_stepmix(data: Floats, iterations: int) -> None:
         raise RuntimeError(f"StepMix stopped after {model.n_iter_} of {iterations} iterations")
 
 
-def run_products(data: Floats, iterations: int) -> None:
+def run_products(data: Reals, iterations: int) -> None:
     """The two products of each iteration, with the same shapes and layout and nothing else."""
-    slopes = np.ones((COMPONENTS, data.shape[1]))
+    slopes = np.ones((COMPONENTS, data.shape[1]), dtype=data.dtype)
     for _ in range(iterations):
         (slopes @ data.T) @ data
 
 
-def seconds(run: Callable[[Floats, int], None], data: Floats, iterations: int) -> float:
+def seconds(run: Callable[[Reals, int], None], data: Reals, iterations: int) -> float:
     start = time.perf_counter()
     run(data, iterations)
     return time.perf_counter() - start
 
 
 def main() -> None:
-    print(f"{'data':>12} {'EM, ms/iteration':>17} {'StepMix / EM':>13} {'EM / products':>14}")
-    for n_rows, n_pixels, iterations, rounds in CASES:
-        data = sample(n_rows, n_pixels)
+    print(f"{'data':>20} {'EM, ms/iteration':>17} {'StepMix / EM':>13} {'EM / products':>14}")
+    for (n_rows, n_pixels, iterations, rounds), dtype in product(CASES, ("float64", "float32")):
+        data = sample(n_rows, n_pixels).astype(dtype, copy=False)
         # Taking turns spreads any other load on the machine over all three.
         times = [
             [seconds(run, data, iterations) for run in (run_em, run_stepmix, run_products)]
             for _ in range(rounds)
         ]
         em, peer, products = np.min(times, axis=0)
-        size = f"{n_rows} x {n_pixels}"
-        print(f"{size:>12} {1000 * em / iterations:17.2f} {peer / em:13.1f} {em / products:14.2f}")
+        size = f"{n_rows} x {n_pixels} {dtype}"
+        print(f"{size:>20} {1000 * em / iterations:17.2f} {peer / em:13.1f} {em / products:14.2f}")
 
 
 if __name__ == "__main__":

@@ -161,7 +161,8 @@ def _shade(axes: Axes, cells: Floats, darkest: float, meaning: str) -> None:
     rows, columns = (np.arange(size + 1) + 0.5 for size in cells.shape)
     mesh = axes.pcolormesh(columns, rows, cells, cmap="Blues", vmin=0, vmax=darkest)
     axes.invert_yaxis()
-    axes.set_xticks(range(1, len(columns), math.ceil(cells.shape[1] / 25)))
+    stride = 1 if cells.shape[1] <= 25 else math.ceil(cells.shape[1] / 75) * 5
+    axes.set_xticks(range(stride, len(columns), stride))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.figure.colorbar(mesh, ax=axes, label=meaning, pad=0.02)

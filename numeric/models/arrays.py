@@ -1,9 +1,12 @@
 """Array types, and the checks that several models make of their arguments."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+Reals = NDArray[np.floating[Any]]  # single or double precision
 Integers = NDArray[np.intp]
 
 
@@ -14,14 +17,16 @@ def floats(values: ArrayLike) -> Floats:
 def table(values: ArrayLike) -> Floats:
     """`values` as a matrix with one sample a row."""
     rows = floats(values)
-    if rows.ndim != 2 or rows.size == 0:
-        raise ValueError(f"expected one sample a row, but got an array of shape {rows.shape}")
+    _require_matrix(rows)
     return rows
 
 
-def binary_table(values: ArrayLike) -> Floats:
-    rows = table(values)
-    if np.count_nonzero(rows) != np.count_nonzero(rows == 1):
+def binary_table(values: ArrayLike) -> Reals:
+    """A `table` of 0s and 1s, left in single precision if it came in that."""
+    given = np.asarray(values)
+    rows = given if given.dtype == np.float32 else floats(given)
+    _require_matrix(rows)
+    if not np.all((rows == 0) | (rows == 1)):
         raise ValueError("every feature must be 0 or 1")
     return rows
 
@@ -38,3 +43,8 @@ def require_positive(**values: float) -> None:
     for name, value in values.items():
         if not 0 < value < np.inf:
             raise ValueError(f"{name} must be positive and finite, but is {value}")
+
+
+def _require_matrix(rows: Reals) -> None:
+    if rows.ndim != 2 or rows.size == 0:
+        raise ValueError(f"expected one sample a row, but got an array of shape {rows.shape}")

@@ -2,6 +2,9 @@
 
 Inside, scores and responsibilities have a row for each component, so that the reductions over
 components run along whole rows. Each step is then one matrix product and little else.
+
+The products are done in the data's precision. With float32 data they take half the time, and totals
+keep about seven digits, so near convergence the objective may seem to fall by that much.
 """
 
 from dataclasses import dataclass
@@ -9,12 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from numeric.models.arrays import Floats, binary_table, floats, require_positive
+from numeric.models.arrays import Floats, Reals, binary_table, floats, require_positive
 
 __all__ = ["Fit", "Mixture", "e_step", "fit", "log_prior", "m_step", "random_start"]
 
-# Responsibilities below e^-600 change no sum, and as subnormal numbers they would slow the product.
-_LOG_NEGLIGIBLE = -600.0
+# Responsibilities below e^-60 change no sum, and as subnormal numbers they would slow the product.
+_LOG_NEGLIGIBLE = -60.0
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,12 @@ class Fit:
     """The histories hold totals after each iteration, so their last entries are at `mixture`."""
 
     mixture: Mixture
-    responsibilities: Floats  # (n, K)
+    responsibilities: Reals  # (n, K)
     log_likelihood: Floats
     objective: Floats  # log likelihood + `log_prior`: this is what EM never lowers
 
 
-def e_step(data: ArrayLike, mixture: Mixture) -> tuple[Floats, Floats]:
+def e_step(data: ArrayLike, mixture: Mixture) -> tuple[Reals, Floats]:
     """The responsibilities (n, K), and ln p(x_i) for each row (n,)."""
     responsibilities, log_marginals = _expect(binary_table(data), _checked(mixture))
     return responsibilities.T, log_marginals
@@ -52,7 +55,7 @@ def log_prior(mixture: Mixture, *, alpha: float = 1, beta: float = 1) -> float:
     return float(alpha * pixels + beta * np.log(mixture.weights).sum())
 
 
-def random_start(data: Floats, n_components: int, seed: int) -> Mixture:
+def random_start(data: Reals, n_components: int, seed: int) -> Mixture:
     """Equal weights, and means that are randomly chosen rows, blurred so that no two coincide."""
     if not 1 <= n_components <= len(data):
         raise ValueError(f"expected 1 to {len(data)} components, but got {n_components}")
@@ -92,20 +95,24 @@ def _checked(mixture: Mixture) -> Mixture:
     return Mixture(weights, means)
 
 
-def _expect(rows: Floats, mixture: Mixture) -> tuple[Floats, Floats]:
+def _expect(rows: Reals, mixture: Mixture) -> tuple[Reals, Floats]:
     log_off = np.log(1 - mixture.means)
-    scores = (np.log(mixture.means) - log_off) @ rows.T
-    scores += (np.log(mixture.weights) + log_off.sum(axis=1))[:, np.newaxis]
+    slopes = np.log(mixture.means) - log_off
+    intercepts = np.log(mixture.weights) + log_off.sum(axis=1)
+    scores = slopes.astype(rows.dtype, copy=False) @ rows.T
+    scores += intercepts.astype(rows.dtype, copy=False)[:, np.newaxis]
     peaks = scores.max(axis=0)
     scores -= peaks
     np.maximum(scores, _LOG_NEGLIGIBLE, out=scores)
     responsibilities = np.exp(scores, out=scores)
     totals = responsibilities.sum(axis=0)
     responsibilities *= 1 / totals
-    return responsibilities, peaks + np.log(totals)
+    return responsibilities, floats(peaks + np.log(totals))
 
 
-def _maximise(rows: Floats, responsibilities: Floats, alpha: float, beta: float) -> Mixture:
-    sizes = responsibilities.sum(axis=1)
-    means = (alpha + responsibilities @ rows) / (2 * alpha + sizes)[:, np.newaxis]
+def _maximise(rows: Reals, responsibilities: Reals, alpha: float, beta: float) -> Mixture:
+    sizes = floats(responsibilities.sum(axis=1))
+    # Rounding must not let a feature be on more often than its component occurs.
+    on = np.minimum(responsibilities @ rows, sizes[:, np.newaxis])
+    means = (alpha + on) / (2 * alpha + sizes)[:, np.newaxis]
     return Mixture((beta + sizes) / (len(sizes) * beta + len(rows)), means)

@@ -24,7 +24,7 @@ class BernoulliNaiveBayes:
 
     @classmethod
     def fit(cls, x: ArrayLike, labels: ArrayLike, smoothing: float = 1) -> Self:
-        priors, groups = _by_class(binary_table(x), labels)
+        priors, groups = _by_class(floats(binary_table(x)), labels)
         shares = [(rows.sum(axis=0) + smoothing) / (len(rows) + 2 * smoothing) for rows in groups]
         return cls(priors, floats(shares))
 

@@ -20,7 +20,7 @@ MOST_PIXELS = 4096
 MOST_LABELS = 100
 
 _NOT_A_PIXEL = 2
-_WORD_VALUES = {"true": 1.0, "false": 0.0, "na": math.nan, "#n/a": math.nan}
+_WORD_VALUES = {"true": 1.0, "false": 0.0, "na": math.nan, "n/a": math.nan, "#n/a": math.nan}
 # Labels are quoted in Markdown, so they may hold nothing that it would take as markup.
 _LABEL = re.compile(r"[\w .+/'-]{1,40}")
 
@@ -39,6 +39,11 @@ def read_pixels(path: Path) -> NDArray[np.uint8]:
     body = rows[start:]
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
     header = rows[start - 1].cells if start else None
+    if header and header[0] != "#" and len(header) == width + 1:
+        raise InputError(
+            f"{path}:{body[0].line}: row 1 has {len(body[0].cells)} values, but the header names "
+            f"{len(header)} columns"
+        )
     named = header is not None and (not header[0] or len(header) == width - 1)
     skip = int(width > 1 and (named or _counts_up([row.cells[0] for row in body])))
     if width - skip > MOST_PIXELS:

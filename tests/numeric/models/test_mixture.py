@@ -40,6 +40,16 @@ def test_the_objective_never_falls(seed):
     assert np.diff(mixture.fit(draw(150, 16)[0], 8, seed=seed).objective).min() > -1e-9
 
 
+def test_single_precision_follows_double():
+    data = np.column_stack([draw(500, 30)[0], np.ones(500)])
+    double, single = (
+        mixture.fit(rows, 3, iterations=20, alpha=1e-6) for rows in (data, data.astype(np.float32))
+    )
+    assert single.responsibilities.dtype == np.float32
+    assert single.log_likelihood == pytest.approx(double.log_likelihood, rel=1e-5)
+    assert single.mixture.means == pytest.approx(double.mixture.means, abs=1e-4)
+
+
 def test_long_rows_do_not_underflow():
     data, means = draw(6, 5000)
     model = Mixture(np.array([0.2, 0.3, 0.5]), means.clip(0.01, 0.99))

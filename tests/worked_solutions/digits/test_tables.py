@@ -46,6 +46,7 @@ def test_pixels_as_programs_write_them(save, text):
         ("0 l 1\n1 0 1\n", "row 1 has 'l' in column 2"),
         ("NA NA NA\n1 0 1\n", "row 1 has 'NA' in column 1"),
         ("0,,1\n1,0,1\n", "row 1 has nothing in column 2"),
+        ("a,b,c\n0,1,\n1,0,\n", ":2: row 1 has 2 values, but the header names 3"),
         ("\n \n", "is empty"),
         ("only words\n", "no rows of 0s and 1s"),
         ("0 1\n".encode("utf-16"), "not UTF-8"),
