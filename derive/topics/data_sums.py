@@ -22,7 +22,8 @@ def derivatives(terms: list[sp.Expr], parameter: sp.Symbol) -> list[sp.Expr]:
 
 
 def _tidied(term: sp.Expr) -> sp.Expr:
-    """The chain rule leaves -(2μ - 2x)/2 where x - μ is wanted."""
+    """The chain rule leaves -(2μ - 2x)/2 where x - μ is wanted, and nests a sigmoid's fractions."""
+    term = sp.simplify(term) if term.has(sp.exp) else term
     factors = []
     for factor in sp.Mul.make_args(term):
         if factor.is_Add and all(part.free_symbols for part in factor.args):
