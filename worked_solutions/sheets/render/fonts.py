@@ -52,18 +52,26 @@ def _installed(package: str) -> Path:
 
 @lru_cache(maxsize=32)
 def _face(path: Path, characters: frozenset[str], descriptors: str) -> str:
-    options = subset.Options(hinting=False, layout_features=["kern", "ssty", "dtls", "flac"])
+    options = subset.Options(hinting=False, layout_features=["kern"])
     options.name_IDs += [13, 14]  # The licence travels with the font.
     options.drop_tables += ["FFTM"]
     cutter = subset.Subsetter(options)
     cutter.populate(unicodes=map(ord, characters))
     buffer = io.BytesIO()
     with TTFont(path, recalcTimestamp=False, recalcBBoxes=False) as font:
-        cutter.subset(font)
         if "MATH" in font:
-            # Browsers apply this to single letters too, which drops the subscript of μ too far.
-            font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 30
+            _adjust_for_browsers(font)
+        cutter.subset(font)
         font.flavor = "woff"
         font.save(buffer)
     source = f"url(data:font/woff;base64,{base64.b64encode(buffer.getvalue()).decode()})"
     return f"@font-face{{font-family:Worked;{descriptors};src:{source}}}"
+
+
+def _adjust_for_browsers(font: TTFont) -> None:
+    # Browsers apply this to single letters too, which drops the subscript of μ too far.
+    font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 30
+    # The plain primes are raised already, and Chromium does not pick the ones made for scripts.
+    for table in font["cmap"].tables:
+        for code in table.cmap.keys() & set(map(ord, "′″‴")):
+            table.cmap[code] = table.cmap[code].removesuffix(".ssty") + ".ssty"

@@ -218,6 +218,8 @@ def pieces(latex: str, *, operator_leads: bool) -> list[str]:
     found, start, opening = [], 0, ""
     for token in breaks(latex):
         end = token.end()
+        if latex[: token.start()].strip() == "{}":
+            continue
         if _GAP.fullmatch(token[0]):
             found.append(opening + latex[start:end])
             start, opening = end, ""
@@ -228,6 +230,12 @@ def pieces(latex: str, *, operator_leads: bool) -> list[str]:
             found.append(opening + latex[start:end] + "{}")
             start, opening = end, ""
     return [_strip(piece) for piece in [*found, opening + latex[start:]] if piece.strip()]
+
+
+def statements(latex: str) -> list[str]:
+    r"""The parts of a row that `\quad` sets apart, each with the gap that follows it."""
+    ends = [token.end() for token in breaks(latex) if _GAP.fullmatch(token[0])]
+    return [latex[start:end] for start, end in pairwise([0, *ends, len(latex)])]
 
 
 def pieces_within_brackets(latex: str) -> list[str]:
@@ -244,7 +252,7 @@ def pieces_within_brackets(latex: str) -> list[str]:
         return [latex]
     inside = latex[opening.end() : closing.start()]
     parts = pieces(inside, operator_leads=True)
-    if not parts or re.search(r"\\(?:middle|begin)", inside):
+    if not parts or len(inside) < len(latex) / 3 or re.search(r"\\(?:middle|begin)", inside):
         return [latex]
     size = r"\\bigg" if re.search(r"\\(?:d?frac|sum|prod|int|binom)", inside) else r"\\big"
     before = latex[: opening.start()] + re.sub(r"^\\left", f"{size}l", opening[0])

@@ -44,21 +44,28 @@ def inline_pieces(source: str, macros: Mapping[str, str]) -> tuple[Formula, ...]
 def display_lines(
     rows: Sequence[Row], macros: Mapping[str, str], widest_piece: float
 ) -> list[Line]:
-    """Brackets are broken into only where they hold more than `widest_piece` ems."""
+    """No piece is wider than `widest_piece` ems, unless it cannot be broken."""
     return [
-        replace(line, right=tuple(p for piece in line.right for p in _opened(piece, widest_piece)))
-        for line in _aligned_lines(rows, macros)
+        replace(line, right=tuple(p for part in line.right for p in _pieces(part, widest_piece)))
+        for line in _unbroken_lines(rows, macros)
     ]
 
 
-def _opened(piece: Formula, widest: float) -> list[Formula]:
-    parts = latex.pieces_within_brackets(piece.latex) if piece.width > widest else []
-    if len(parts) < 2:
-        return [piece]
-    return [typeset(part, True) for part in parts]
+def _pieces(formula: Formula, widest: float) -> list[Formula]:
+    """A line ends between statements if it can, else at an operator, else inside brackets."""
+    statements = [typeset(part, True) for part in latex.statements(formula.latex)]
+    found = []
+    for statement in statements:
+        if len(statements) > 1 and statement.width <= widest:
+            found.append(statement.latex)
+            continue
+        for piece in latex.pieces(statement.latex, operator_leads=True):
+            too_wide = typeset(piece, True).width > widest
+            found += latex.pieces_within_brackets(piece) if too_wide else [piece]
+    return [typeset(piece, True) for piece in found or [""]]
 
 
-def _aligned_lines(rows: Sequence[Row], macros: Mapping[str, str]) -> list[Line]:
+def _unbroken_lines(rows: Sequence[Row], macros: Mapping[str, str]) -> list[Line]:
     single = [part for row in rows for part in _single_rows(row, macros)]
     chained = any(latex.opens_with_relation(row.latex) for row in single)
     lines = [_line(row, chained) for row in single]
@@ -85,7 +92,7 @@ def _line(row: Row, chained: bool) -> Line:
         left += "{}"
     return Line(
         left=typeset(left, True) if left else None,
-        right=_display_pieces(right),
+        right=(typeset(right, True),),
         aligned=left is not None,
         tag=typeset(tag, False) if tag else None,
         mark=row.mark,
@@ -107,18 +114,11 @@ def _sides(source: str, chained: bool) -> tuple[str | None, str]:
     return (source[: signs[0]], source[signs[0] :]) if chained and signs else (None, source)
 
 
-def _display_pieces(source: str) -> tuple[Formula, ...]:
-    typeset(source, True)  # So that an error quotes the whole row.
-    lead = "{}" if source.startswith("{}") else ""
-    first, *rest = latex.pieces(source.removeprefix(lead), operator_leads=True) or [""]
-    return tuple(typeset(piece, True) for piece in (lead + first, *rest))
-
-
 def _without_left(line: Line, continued: bool) -> list[Line]:
     """A long left side heads its chain on a line of its own, or runs on if there is no chain."""
     if line.left is None:
         return [line]
-    head = _display_pieces(line.left.latex)
+    head = (line.left,)
     if continued:
         return [Line(None, head, aligned=False), replace(line, left=None)]
     return [replace(line, left=None, right=head + line.right, aligned=False)]

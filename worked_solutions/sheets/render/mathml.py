@@ -126,11 +126,18 @@ def typeset(latex: str, display: bool) -> Formula:
         raise InputError(_explained(latex, str(error))) from None
     except ElementTree.ParseError:
         raise InputError(f"cannot typeset {latex[:60]!r}: it has a control character") from None
-    for letter in root.iter("mi"):
-        if re.fullmatch("[Α-Ω]", letter.text or ""):
-            letter.set("mathvariant", "normal")  # As TeX sets it, however it was typed.
+    _mend(root)
     root.attrib = {"displaystyle": "true"} if display else {}
     return Formula(latex, ElementTree.tostring(root, "unicode", short_empty_elements=False))
+
+
+def _mend(root: Element) -> None:
+    for node in root.iter():
+        if node.tag == "mi" and re.fullmatch("[Α-Ω]", node.text or ""):
+            node.set("mathvariant", "normal")  # As TeX sets it, however it was typed.
+        elif node.text == "\u20d7" and node.get("stretchy") == "false":
+            node.text = "→"  # Chromium sets the combining arrow beside its letter.
+            node.set("mathsize", "65%")
 
 
 def _explained(latex: str, error: str) -> str:

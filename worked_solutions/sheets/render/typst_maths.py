@@ -13,7 +13,7 @@ _INVISIBLE = re.compile("[\u2061-\u2064\u200b\ufe00\ufe01]")
 _FENCES = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧")
 _LARGE = frozenset("∑∏∐∫∬∭∮⋀⋁⋂⋃⨀⨁⨂⨄⨆")
 _BINARY = frozenset("+−±∓×÷·⋅∗∘∙•⋆∧∨∩∪⊕⊖⊗⊘⊙∖⧵†‡⋄⊎⊓⊔")
-_ORDINARY = frozenset("′″‴⁗!?./\\∂∇∀∃∄¬…⋮⋯⋱%")
+_ORDINARY = frozenset("′″‴⁗!?/\\∂∇∀∃∄¬…⋮⋯⋱%")
 _COMBINING = dict(zip("ˆ¯˜˙¨ˇ˘´`˚→←", "\u0302\u0304\u0303\u0307\u0308\u030c\u0306\u0301\u0300"
                       "\u030a\u20d7\u20d6", strict=True))  # fmt: skip
 _WIDE = {"\u0332": "line", "‾": "line", "_": "line", "⏞": "brace", "⏟": "brace",
@@ -147,7 +147,7 @@ def _spacing(node: Element) -> tuple[float, float]:
     elif text in ",;:":
         usual = 0, 3 / 18
     else:
-        usual = ((3 if text in _LARGE else 4 if text in _BINARY else 5) / 18,) * 2
+        usual = ((3 if text in _LARGE or text == "." else 4 if text in _BINARY else 5) / 18,) * 2
     left, right = core.get("lspace"), core.get("rspace")
     return _length(left) if left else usual[0], _length(right) if right else usual[1]
 

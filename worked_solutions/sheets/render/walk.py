@@ -125,7 +125,11 @@ class Walk:
     def account(self, account: Account) -> str:
         write = self.writer
         legend = [
-            [f"{write.mark(mark)} {mark}", str(account.counts[mark]), write.text(look.meaning)]
+            [
+                write.mark(mark) + write.text(f"\xa0{mark}"),
+                str(account.counts[mark]),
+                write.text(look.meaning),
+            ]
             for mark, look in LOOKS.items()
             if account.counts.get(mark)
         ]

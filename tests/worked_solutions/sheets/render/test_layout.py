@@ -36,7 +36,7 @@ def test_a_chain_aligns_at_its_relation(rows):
         (r"(a + b)|c - d| - \frac{e + f}{g}", ["(a+b)|c-d|", r"{}-\frac{e+f}{g}"]),
         (r"x^+ y_- \sum_i -z", [r"x^+y_-\sum_i-z"]),
         (r"a \not= b \overset{!}= c", [r"a\not=b", r"{}\overset{!}=c"]),
-        (r"a, \quad b", [r"a,\quad", "b"]),
+        (r"a = 1, \quad b = 2", [r"a=1,\quad", "b=2"]),
         (r"a + b \over c", [r"a+b\overc"]),
         (r"\frac+- + \hat= + \mathrel<", [r"\frac+-", r"{}+\hat=", r"{}+\mathrel<"]),
         (r"\begin{matrix} a + b \\ c \end{matrix}", [r"\begin{matrix}a+b\\c\end{matrix}"]),
