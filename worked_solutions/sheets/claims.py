@@ -1,0 +1,84 @@
+"""A printed step, and the claim that it puts to the judge."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from derive.notation import NotationError
+from derive.notation.tree import ZERO, Chain
+from worked_solutions.errors import QuestionError
+from worked_solutions.judge import Verdict, judge_step
+from worked_solutions.sheets.scope import Scope
+from worked_solutions.sheets.source import Place, Text
+
+SETTLED = ("proved", "tested", "rounded")
+"""From the strongest to the weakest."""
+
+TRUE = Chain((ZERO, ZERO), ("=",))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`status` is a verdict's."""
+
+    status: str
+    message: str
+    conditions: tuple[str, ...] = ()
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status in SETTLED
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> Outcome:
+        return cls(verdict.status.value, verdict.message, tuple(map(str, verdict.conditions)))
+
+
+def weakest(outcomes: list[Outcome]) -> Outcome:
+    return max(outcomes, key=lambda each: (*SETTLED, each.status).index(each.status))
+
+
+def attempt(judge: Callable[[], Outcome]) -> Outcome:
+    """What cannot be read or given a meaning is an outcome too."""
+    try:
+        return judge()
+    except NotationError as error:
+        return Outcome("unreadable", error.message)
+    except QuestionError as error:
+        return Outcome("unreadable", str(error))
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The sides are the text as printed. With no `left`, the statement `right` is claimed."""
+
+    left: str
+    operator: str
+    right: str
+    scope: Scope
+    unknowns: tuple[str, ...] = ()
+
+    def __call__(self) -> Outcome:
+        sides = (self.left, self.right) if self.left else (self.right,)
+        givens, trees = self.scope.read(*sides, *self.unknowns)
+        left, right, *unknowns = trees if self.left else (TRUE, *trees)
+        return Outcome.of(judge_step(left, self.operator, right, givens, variables=unknowns))
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Something that a sheet states. Only a step of the kind "claim" has a `check`.
+
+    The other kinds are definition, parameter, given, model, condition, argued and computed.
+    """
+
+    kind: str
+    text: str
+    place: Place
+    check: Callable[[], Outcome] | None = None
+    # Where it is printed: in this passage, at this offset.
+    passage: Text | None = None
+    offset: int = 0
+    answer_id: str | None = None
+    note: str = ""

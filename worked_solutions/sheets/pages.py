@@ -1,0 +1,186 @@
+"""Lay a sheet out as its questions or, once it is verified, as its solutions."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from worked_solutions.documents.markdown import find_formulas
+from worked_solutions.sheets.claims import Step
+from worked_solutions.sheets.marks import REASONS, MarkedFormula, MarkedRow, marked_formulas
+from worked_solutions.sheets.outline import Container, Heading, Item, Leaf
+from worked_solutions.sheets.render import (
+    Account,
+    Block,
+    Box,
+    Display,
+    Figure,
+    Mark,
+    Page,
+    Prose,
+    Row,
+)
+from worked_solutions.sheets.scope import Tour
+from worked_solutions.sheets.sheet import Sheet
+from worked_solutions.sheets.source import SheetError, Text, suggestion
+from worked_solutions.sheets.verification import Verification
+
+_IMAGES = (".png", ".jpg", ".jpeg")
+_WEAKEST_FIRST = (Mark.ARGUED, Mark.ASSUMED, Mark.ROUNDED, Mark.TESTED, Mark.PROVED)
+_COMPUTED = "computed, not checked"
+
+
+def questions_page(sheet: Sheet) -> Page:
+    """No solution is filled in for this, and nothing is verified."""
+    blocks = _Layout(sheet, None).blocks(sheet.template.items)
+    return Page(sheet.title, tuple(blocks), sheet.template.subtitle)
+
+
+def solutions_page(verification: Verification) -> Page:
+    sheet = verification.sheet
+    blocks = _Layout(sheet, verification).blocks(sheet.template.items)
+    subtitle = " · ".join(filter(None, (sheet.template.subtitle, "Solutions")))
+    return Page(sheet.title, (*blocks, _account(verification)), subtitle)
+
+
+class _Layout:
+    def __init__(self, sheet: Sheet, verification: Verification | None) -> None:
+        self.sheet, self.verification = sheet, verification
+        self.printed_in: dict[Text | None, list[Step]] = defaultdict(list)
+        for step in verification.steps if verification else ():
+            self.printed_in[step.passage].append(step)
+
+    def blocks(self, items: Sequence[Item]) -> Iterator[Block]:
+        for item in items:
+            match item:
+                case Text():
+                    yield self._prose(item)
+                case Heading(level, title):
+                    prose = self._prose(title)
+                    yield Prose(f"{'#' * level} {prose.markdown}", prose.marks, prose.where)
+                case Leaf("answer"):
+                    yield self._answer(item)
+                case Leaf("figure"):
+                    yield self._figure(item)
+                case Container("case"):
+                    yield from self.blocks(item.items)
+                case Container() if self.verification is None:
+                    inside = (each for each in Tour().through(item.items) if isinstance(each, Leaf))
+                    yield from (self._answer(leaf) for leaf in inside if leaf.kind == "answer")
+                case Container("solution" | "discussion" as kind):
+                    yield Box(kind, tuple(self.blocks(item.items)))
+
+    def _prose(self, source: Text) -> Prose:
+        passage = self.sheet.markdown(source)
+        text, done, count = "", 0, 0
+        marks: dict[int, Mark | Display] = {}
+        for formula in marked_formulas(passage):
+            rows = [self._row(passage, formula, row) for row in formula.rows]
+            text += passage.text[done : formula.outer[0]] + _delimited(rows, formula.display)
+            done = formula.outer[1]
+            if formula.display:
+                marks[count] = Display(tuple(rows), str(passage.place_at(formula.start)))
+            else:
+                if rows[0].mark:
+                    marks[count] = rows[0].mark
+                if rows[0].reason:
+                    text += f" ({rows[0].reason})"
+                    count += len(find_formulas(rows[0].reason))
+            count += 1
+        return Prose(text + passage.text[done:], marks, str(source.place))
+
+    def _row(self, passage: Text, formula: MarkedFormula, row: MarkedRow) -> Row:
+        provisos = " and ".join(f"${condition.strip()}$" for condition in row.arguments("if"))
+        remarks = [provisos and f"if {provisos}"]
+        if self.verification is None:
+            return Row(row.latex, reason=remarks[0])
+        steps = [s for s in self.printed_in[passage] if row.span[0] <= s.offset < row.span[1]]
+        if not formula.display:
+            # In a sentence, the words already say what is defined, given or supposed.
+            steps = [
+                step for step in steps if step.kind in ("claim", "model", "argued", "computed")
+            ]
+        elif any(step.check for step in steps):
+            steps = [step for step in steps if step.kind != "definition"]
+        reasons = [_without_marks(reason, passage) for reason in row.arguments(*REASONS)]
+        remarks = [*reasons, *remarks, _COMPUTED * any(step.kind == "computed" for step in steps)]
+        found = {_mark(step, self.verification) for step in steps}
+        mark = next((mark for mark in _WEAKEST_FIRST if mark in found), None)
+        return Row(row.latex, mark, ", ".join(filter(None, remarks)))
+
+    def _answer(self, leaf: Leaf) -> Box:
+        block = self.sheet.template.answer_blocks[leaf.name]
+        blocks: list[Block] = [self._prose(block.prompt)] if block.prompt.text else []
+        if self.verification and not (answer := self.sheet.answers[block.id]).is_free_text:
+            tie = next(step for step in self.verification.steps if step.answer_id == block.id)
+            key = answer.expected
+            if answer.labels and "\\" not in key:
+                key = rf"\text{{{key}}}"
+            blocks.append(Display((Row(key, _mark(tie, self.verification)),), str(leaf.place)))
+        return Box("answer", tuple(blocks), block.id, block.marks)
+
+    def _figure(self, leaf: Leaf) -> Figure | Prose:
+        caption = self._prose(leaf.body).markdown.strip()
+        alt = " ".join(re.sub(r"[$\\{}*]", "", caption).split())
+        if leaf.name.lower().endswith(_IMAGES):
+            if not (file := self.sheet.template.folder / leaf.name).is_file():
+                raise SheetError(leaf.place, f"There is no file {file}.")
+            return Figure(file, caption, alt, str(leaf.place))
+        if leaf.name.partition(".")[0] not in (functions := self.sheet.template.functions):
+            message = f"sheet.py has no function `{leaf.name}`. {suggestion(leaf.name, functions)}"
+            raise SheetError(leaf.place, message)
+        figure = self.sheet.values.evaluate(Text(leaf.name, leaf.place))
+        if figure is None:
+            return Prose("")
+        if not hasattr(figure, "savefig"):
+            raise SheetError(leaf.place, f"`{leaf.name}` should return a Matplotlib Figure.")
+        return Figure(figure, caption, alt, str(leaf.place))
+
+
+def _mark(step: Step, verification: Verification) -> Mark | None:
+    if step.check:
+        return Mark(verification.outcomes[step].status)
+    return {"argued": Mark.ARGUED, "computed": None}.get(step.kind, Mark.ASSUMED)
+
+
+def _delimited(rows: Sequence[Row], display: bool) -> str:
+    latex = r" \\ ".join(row.latex for row in rows)
+    return f"$${latex}$$" if display else f"${latex}$"
+
+
+def _without_marks(reason: str, passage: Text) -> str:
+    for formula in reversed(marked_formulas(Text(reason, passage.place))):
+        latex = " ".join(formula.text.split())
+        reason = f"{reason[: formula.outer[0]]}${latex}${reason[formula.outer[1] :]}"
+    return " ".join(reason.split())
+
+
+def _account(verification: Verification) -> Account:
+    answers = verification.sheet.answers.values()
+    keyed = sum(not answer.is_free_text for answer in answers)
+    paragraphs = [
+        "Every relation on this sheet was read back from the printed text and checked by machine, "
+        "except those that are assumed: definitions, parameters, givens, models and conditions."
+        + f" The key to each answer ({keyed} in all) was checked against its model."
+        * bool(keyed)
+    ]
+    hidden = [step.text for step in verification.of_kind("given") if step.passage is None]
+    if hidden:
+        givens = "; ".join(f"${text}$" for text in dict.fromkeys(hidden))
+        paragraphs.append(f"**Taken as given**, each in its own question: {givens}.")
+    unchecked = ["the prose, discussions included", "the figures"]
+    for count, singular, plural in (
+        (len(verification.of_kind("argued")), "step argued in words", "steps argued in words"),
+        (
+            len(verification.of_kind("computed")),
+            "value from running code",
+            "values from running code",
+        ),
+        (len(verification.of_kind("alternative")), "accepted alternative", "accepted alternatives"),
+        (len(answers) - keyed, "answer in free text", "answers in free text"),
+    ):
+        unchecked += [f"{count} {singular if count == 1 else plural}"] * bool(count)
+    paragraphs.append(f"**Not checked:** {'; '.join(unchecked)}.")
+    marks = (_mark(step, verification) for step in verification.steps if step.kind != "alternative")
+    return Account("\n\n".join(paragraphs), Counter(mark for mark in marks if mark))

@@ -1,0 +1,258 @@
+"""Load a sheet. Nothing is verified here, and no value is worked out until it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from worked_solutions.bundled import bundled_sheets
+from worked_solutions.documents.markdown import find_formulas
+from worked_solutions.errors import InputError
+from worked_solutions.sheets.answers import Answer, AnswerBlock, read_answer_block
+from worked_solutions.sheets.fields import Field, read_yaml
+from worked_solutions.sheets.filling import Filled, fill_formula, fill_markdown
+from worked_solutions.sheets.outline import Item, Leaf, read_outline, split_front_matter
+from worked_solutions.sheets.parameters import NAME, Parameter, read_parameter
+from worked_solutions.sheets.scope import Tour
+from worked_solutions.sheets.source import Place, SheetError, Text, suggestion
+from worked_solutions.sheets.steps import StepReader
+from worked_solutions.sheets.values import Function, Values, load_functions, place_of
+
+FORMAT = 1
+MAX_BYTES = 2_000_000
+_KEYS = ("format", "title", "subtitle", "parameters", "require", "values", "given")
+
+
+@dataclass(frozen=True)
+class Requirement:
+    condition: Text
+    reason: str
+
+
+@dataclass(frozen=True)
+class Template:
+    """A sheet as it was written, before any parameter is chosen."""
+
+    name: str
+    folder: Path
+    title: str
+    subtitle: str
+    parameters: Mapping[str, Parameter]
+    requirements: Sequence[Requirement]
+    formulas: Mapping[str, Text]
+    functions: Mapping[str, Function]
+    given: Sequence[Text]
+    items: Sequence[Item]
+    answer_blocks: Mapping[str, AnswerBlock]
+
+
+class Sheet:
+    """A template with its parameters chosen. `settings` holds text, as typed after `--set`."""
+
+    def __init__(self, template: Template, settings: Mapping[str, str] | None = None) -> None:
+        self.template, self.name, self.title = template, template.name, template.title
+        chosen = {name: parameter.default for name, parameter in template.parameters.items()}
+        for name, text in (settings or {}).items():
+            if name not in chosen:
+                raise InputError(
+                    f"{self.name} has no parameter `{name}`. {suggestion(name, chosen)}"
+                )
+            chosen[name] = template.parameters[name].parse(text)
+        self.values = Values(chosen, template.formulas, template.functions)
+        self.markdown = cache(lambda text: fill_markdown(text, self.values))
+        self._check_requirements(settings or {})
+
+    def formula(self, text: Text) -> Filled:
+        return fill_formula(text, self.values)
+
+    def givens_in(self, block: Leaf | None) -> Iterator[Text]:
+        """Those of a `::: given` block, or with none those of the front matter."""
+        if block is None:
+            return map(self.formula, self.template.given)
+        lines = enumerate(line.strip().removeprefix("- ") for line in block.body.text.split("\n"))
+        return (self.formula(Text(line, block.body.place.below(n))) for n, line in lines if line)
+
+    @cached_property
+    def answers(self) -> Mapping[str, Answer]:
+        """By id, in the sheet's order. Only the keys and the givens are filled in for this."""
+        tour = Tour()
+        reader = StepReader(tour)
+        answers: dict[str, Answer] = {}
+        for given in self.givens_in(None):
+            reader.take_given(given)
+        for item in tour.through(self.template.items):
+            if isinstance(item, Text):
+                for formula in _formulas_marked_given(item):
+                    reader.take(self.markdown(formula))
+            elif isinstance(item, Leaf) and item.kind == "given":
+                for given in self.givens_in(item):
+                    reader.take_given(given)
+            elif isinstance(item, Leaf) and item.kind == "answer":
+                known = tuple(each.text for each in tour.scope.current() if each.kind == "given")
+                answer = self.template.answer_blocks[item.name].filled(self.formula, known)
+                _check_source(answer, answers)
+                answers[answer.id] = answer
+        return answers
+
+    def _check_requirements(self, settings: Mapping[str, str]) -> None:
+        for requirement in self.template.requirements:
+            condition = requirement.condition
+            if not self.values.holds(condition):
+                chosen = ", ".join(f"{name}={text}" for name, text in settings.items())
+                raise SheetError(
+                    condition.place,
+                    f"This sheet requires {condition.text}"
+                    + (f" ({requirement.reason})" if requirement.reason else "")
+                    + f", which fails with {chosen or 'its own defaults'}.",
+                )
+
+
+def load_sheet(source: str | Path, settings: Mapping[str, str] | None = None) -> Sheet:
+    """`source` is a bundled sheet's name, a sheet's folder, or its `sheet.md`."""
+    return Sheet(load_template(source), settings)
+
+
+def load_sheets(sources: Sequence[str | Path], settings: Sequence[str] = ()) -> list[Sheet]:
+    """`settings` are `NAME=VALUE`, each for the sheets that have that parameter."""
+    templates = [load_template(source) for source in dict.fromkeys(sources)]
+    known = dict.fromkeys(name for template in templates for name in template.parameters)
+    chosen: dict[str, str] = {}
+    for setting in settings:
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise InputError(f"Write `--set NAME=VALUE`, not `--set {setting}`.")
+        if name not in known:
+            raise InputError(f"There is no parameter `{name}`. {suggestion(name, known)}")
+        chosen[name] = text
+    return [
+        Sheet(
+            template, {name: text for name, text in chosen.items() if name in template.parameters}
+        )
+        for template in templates
+    ]
+
+
+def load_template(source: str | Path) -> Template:
+    name, file = _locate(source)
+    front, body = split_front_matter(_read(file))
+    fields = read_yaml(front, "the front matter").mapping()
+    _check_format(fields, front.place)
+    fields = read_yaml(front, "the front matter").mapping(_KEYS)
+    if "title" not in fields:
+        raise SheetError(front.place, "Give the sheet a `title`.")
+
+    def entries(key: str) -> dict[str, Field]:
+        return fields[key].mapping() if key in fields else {}
+
+    parameters = {k: read_parameter(v, file.parent) for k, v in entries("parameters").items()}
+    formulas = {key: _value_formula(entry) for key, entry in entries("values").items()}
+    code = file.with_suffix(".py")
+    functions = load_functions(code) if code.is_file() else {}
+    _check_names(
+        [(key, each.place) for key, each in (*parameters.items(), *formulas.items())]
+        + [(key, place_of(function)) for key, function in functions.items()]
+    )
+    items = read_outline(body)
+    return Template(
+        name,
+        file.parent,
+        fields["title"].text().text,
+        fields["subtitle"].text().text if "subtitle" in fields else "",
+        parameters,
+        [_requirement(entry) for entry in fields["require"].items()] if "require" in fields else [],
+        formulas,
+        functions,
+        fields["given"].texts() if "given" in fields else (),
+        items,
+        _answer_blocks(items),
+    )
+
+
+def _locate(source: str | Path) -> tuple[str, Path]:
+    path, bundled = Path(source), bundled_sheets()
+    if isinstance(source, str) and source in bundled and not (path / "sheet.md").is_file():
+        return source, bundled[source] / "sheet.md"
+    file = path / "sheet.md" if path.is_dir() else path
+    if path.is_dir() and not file.is_file():
+        raise InputError(f"There is no sheet.md in {path}.")
+    if not file.is_file():
+        raise InputError(
+            f"`{source}` is neither a sheet's folder nor a bundled sheet. "
+            + suggestion(str(source), bundled)
+        )
+    folder = file.resolve().parent
+    name = next((name for name, home in bundled.items() if home.resolve() == folder), folder.name)
+    return (name if file.stem == "sheet" else file.stem), file
+
+
+def _read(file: Path) -> Text:
+    if file.stat().st_size > MAX_BYTES:
+        raise InputError(f"{file} is larger than {MAX_BYTES // 10**6} MB, the limit for a sheet.")
+    try:
+        return Text(file.read_text("utf-8-sig"), Place(str(file), 1))
+    except UnicodeDecodeError:
+        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _check_format(fields: Mapping[str, Field], place: Place) -> None:
+    if "format" not in fields:
+        raise SheetError(place, f"Add the line `format: {FORMAT}` to the front matter.")
+    if (found := fields["format"].text().text) != str(FORMAT):
+        raise fields["format"].error(
+            f"This version of worked reads format {FORMAT}, not {found}. A newer one may read it."
+        )
+
+
+def _value_formula(entry: Field) -> Text:
+    """YAML takes `[a, b]` for a list, which is what it means in a formula too."""
+    if entry.is_list:
+        items = ", ".join(_value_formula(item).text for item in entry.items())
+        return Text(f"[{items}]", entry.place)
+    return entry.text()
+
+
+def _requirement(entry: Field) -> Requirement:
+    fields = entry.mapping(("that", "because")) if entry.is_mapping else {"that": entry}
+    if "that" not in fields:
+        raise entry.error("Put the condition after `that:`.")
+    reason = fields["because"].text().text if "because" in fields else ""
+    return Requirement(fields["that"].text(), reason)
+
+
+def _check_names(names: Sequence[tuple[str, Place]]) -> None:
+    seen: dict[str, Place] = {}
+    for name, place in names:
+        if not NAME.fullmatch(name):
+            raise SheetError(
+                place, f"`{name}` is no name. Use letters, digits and `_`, as in mu_A."
+            )
+        if name in seen:
+            raise SheetError(place, f"`{name}` is already named at {seen[name]}. Rename one.")
+        seen[name] = place
+
+
+def _answer_blocks(items: Sequence[Item]) -> dict[str, AnswerBlock]:
+    blocks: dict[str, AnswerBlock] = {}
+    for item in Tour().through(items):
+        if isinstance(item, Leaf) and item.kind == "answer":
+            if item.name in blocks:
+                earlier = blocks[item.name].place.line
+                raise SheetError(item.place, f"The id `{item.name}` is taken on line {earlier}.")
+            blocks[item.name] = read_answer_block(item)
+    return blocks
+
+
+def _check_source(answer: Answer, earlier: Mapping[str, Answer]) -> None:
+    if answer.follows:
+        keyed = [each.id for each in earlier.values() if not each.is_free_text]
+        if (source := answer.follows.source) not in keyed:
+            message = f"No earlier answer `{source}` has a key. {suggestion(source, keyed)}"
+            raise SheetError(answer.follows.place, message)
+
+
+def _formulas_marked_given(passage: Text) -> Iterator[Text]:
+    for formula in find_formulas(passage.text) if "@given" in passage.text else ():
+        if "@given" in formula.text:
+            yield Text(passage.text[slice(*formula.outer)], passage.place_at(formula.outer[0]))

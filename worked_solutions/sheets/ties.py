@@ -1,0 +1,238 @@
+"""Judge a key against its model, and refuse a tie that could not have caught a wrong key."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from derive.meaning import MeaningError, Unsupported, interpret
+from derive.notation import to_latex
+from derive.notation.tree import (
+    TWO,
+    ZERO,
+    At,
+    Chain,
+    Derivative,
+    Listing,
+    Logic,
+    Mul,
+    Node,
+    Symbol,
+    map_children,
+)
+from worked_solutions.judge import judge_step
+from worked_solutions.sheets.answers import Answer, Tie, named_in
+from worked_solutions.sheets.claims import TRUE, Outcome, attempt, weakest
+from worked_solutions.sheets.scope import Scope, as_name, tree_of
+
+_ANYTHING = r"\mathrm{anything}"
+
+
+def judge_key(answer: Answer, tie: Tie, scope: Scope) -> Outcome:
+    """Whether the key comes from the model that `scope` holds."""
+    if not tie.labels:
+        free = scope.without(as_name(tree_of(name)) for name in answer.variables)
+        for name in named_in(tree_of(answer.expected)):
+            if (definition := free.definition(name)) and definition.text not in answer.given:
+                return _refused(
+                    f"The key holds `{to_latex(name)}`, which stands for something here "
+                    f"(`{definition.text}`). Write it out, or repeat that under `given`."
+                )
+    trial = _trial(answer, tie, answer.expected, scope.given(answer.own_given))
+    outcome = trial.outcome()
+    weakness = trial.weakness() if outcome.is_settled else None
+    return _refused(weakness) if weakness else outcome
+
+
+def judge_follow_through(answer: Answer, earlier: str, response: str) -> Outcome:
+    """Whether `response` is what follows from `earlier`, the answer that `answer.follows` names.
+
+    Never raises on bad text: the status is then "unreadable".
+    """
+    follows = answer.follows
+    if follows is None:
+        return Outcome("refuted", f"{answer.id} does not follow from an earlier answer.")
+
+    def judge() -> Outcome:
+        scope = Scope().given([*answer.given, f"{follows.name} := {_unlabelled(earlier)}"])
+        is_value = not follows.tie.labels and not _is_statement(tree_of(answer.expected))
+        key = _unlabelled(response) if is_value else response
+        return _trial(answer, follows.tie, key, scope).outcome()
+
+    return attempt(judge)
+
+
+def _unlabelled(text: str) -> str:
+    """`y(x) = 2x` as `2x`."""
+    tree = tree_of(text)
+    if isinstance(tree, Chain) and set(tree.operators) <= {"=", ":="} and as_name(tree.sides[0]):
+        return to_latex(tree.sides[-1])
+    return text
+
+
+def _refused(message: str) -> Outcome:
+    return Outcome("undecided", message)
+
+
+def _is_statement(tree: Node) -> bool:
+    return isinstance(tree, Chain | Logic)
+
+
+def _put(tree: Node, name: Node, value: Node) -> Node:
+    """Indices are captured on purpose: β_j under a sum over j takes a key that holds j."""
+    if tree == name:
+        return value
+    if isinstance(tree, Derivative) and isinstance(name, Symbol) and tree.variable == name:
+        return At(tree, name, value)
+    return map_children(tree, lambda child: _put(child, name, value))
+
+
+def _trial(answer: Answer, tie: Tie, key: str, scope: Scope) -> _Trial:
+    free = (*answer.variables, tie.name) if tie.name else answer.variables
+    scope = scope.without(as_name(tree_of(name)) for name in free)
+    own = [tie.points] if tie.labels else [key, *[tie.name] * bool(tie.name)]
+    givens, trees = scope.read(*tie.formulas, *answer.variables, *own)
+    count, end = len(tie.formulas), len(tie.formulas) + len(answer.variables)
+    kind = {"equals": _Equals, "solves": _Solves, "satisfies": _Satisfies, "labels": _Labels}
+    return kind[tie.kind](answer, tie, key, givens, trees[:count], trees[count:end], trees[end:])
+
+
+@dataclass(frozen=True)
+class _Trial:
+    answer: Answer
+    tie: Tie
+    key_text: str
+    givens: Sequence[Node]
+    formulas: Sequence[Node]
+    variables: Sequence[Node]
+    # The key, and the name that it takes; or the points to be labelled.
+    own: Sequence[Node]
+
+    def outcome(self) -> Outcome:
+        raise NotImplementedError
+
+    def weakness(self) -> str | None:
+        """Why a tie that holds says nothing about the key."""
+        raise NotImplementedError
+
+    def holds(self, statement: Node) -> Outcome:
+        if not isinstance(statement, Chain):
+            return Outcome.of(judge_step(TRUE, "implies", statement, self.givens))
+        links = zip(statement.sides, statement.operators, statement.sides[1:], strict=False)
+        return weakest([Outcome.of(judge_step(*link, self.givens)) for link in links])
+
+    def repetition(self, first: Node, second: Node) -> str | None:
+        # What has no meaning as a pair is compared as it is written.
+        with suppress(MeaningError, Unsupported):
+            _, (first, second) = interpret(self.givens, [first, second])
+        if first != second:
+            return None
+        return (
+            "This tie only repeats the key, so it could not catch a wrong one. "
+            "Tie the key to the density, loss or condition that it comes from."
+        )
+
+
+class _Equals(_Trial):
+    def outcome(self) -> Outcome:
+        model, key = self.formulas[0], self.own[0]
+        if self.answer.any_order and isinstance(model, Listing) and isinstance(key, Listing):
+            model, key = replace(model, brackets="{}"), replace(key, brackets="{}")
+        up_to = self.answer.up_to
+        variables = self.variables if up_to else ()
+        return Outcome.of(
+            judge_step(model, "=", key, self.givens, variables=variables, up_to=up_to)
+        )
+
+    def weakness(self) -> str | None:
+        return self.repetition(self.formulas[0], self.own[0])
+
+
+class _Solves(_Trial):
+    def outcome(self) -> Outcome:
+        model, key = self.formulas[0], self._statement()
+        return Outcome.of(judge_step(model, "iff", key, self.givens, variables=self.variables))
+
+    def weakness(self) -> str | None:
+        return self.repetition(self.formulas[0], self._statement())
+
+    def _statement(self) -> Node:
+        key, variables = self.own[0], self.variables
+        if _is_statement(key):
+            return key
+        if isinstance(key, Listing) and len(variables) == len(key.items) > 1:
+            pairs = zip(variables, key.items, strict=True)
+            return Logic("and", tuple(Chain(pair, ("=",)) for pair in pairs))
+        if isinstance(key, Listing) and (self.answer.any_order or key.brackets in ("", "{}")):
+            return Logic("or", tuple(Chain((variables[0], item), ("=",)) for item in key.items))
+        return Chain((variables[0], key), ("=",))
+
+
+class _Satisfies(_Trial):
+    def outcome(self) -> Outcome:
+        key = self.own[0]
+        if self.answer.up_to in ("scale", "positive_scale") and self._is_zero():
+            return Outcome("refuted", "It is zero, and so has no direction.")
+        return self._with(key)
+
+    def weakness(self) -> str | None:
+        key, name = self.own
+        for formula in self.formulas:
+            statement = _put(formula, name, key)
+            if isinstance(statement, Chain) and len(self.formulas) == 1:
+                return self.repetition(*statement.sides[:2]) or self._decoy()
+        return self._decoy()
+
+    def _decoy(self) -> str | None:
+        key, name = self.own
+        decoys = {"any value at all": Symbol(_ANYTHING, getattr(name, "indices", ()))}
+        if self.answer.up_to is None and not self._is_zero():
+            decoys["twice the key"] = Mul((TWO, key))  # type: ignore[assignment]
+        for description, decoy in decoys.items():
+            if attempt(lambda decoy=decoy: self._with(decoy)).is_settled:  # type: ignore[misc]
+                return (
+                    f"This tie holds with {description} in place of `{self.tie.name}` too, so it "
+                    "could not catch a wrong key. Add a statement that pins the key down."
+                )
+        return None
+
+    def _with(self, value: Node) -> Outcome:
+        return weakest([self.holds(_put(formula, self.own[1], value)) for formula in self.formulas])
+
+    def _is_zero(self) -> bool:
+        return attempt(lambda: self.holds(Chain((self.own[0], ZERO), ("=",)))).is_settled
+
+
+class _Labels(_Trial):
+    def outcome(self) -> Outcome:
+        rules = {
+            label.lower(): rule for label, rule in zip(self.tie.labels, self.formulas, strict=True)
+        }
+        labels, points = read_labels(self.key_text), self._points()
+        if len(labels) != len(points) or not set(labels) <= set(rules):
+            listed = ", ".join(self.tie.labels)
+            return Outcome("refuted", f"It should list {len(points)} labels, each one of {listed}.")
+        outcomes = [
+            self._at(point, rules[label]) for point, label in zip(points, labels, strict=True)
+        ]
+        return weakest(outcomes)
+
+    def weakness(self) -> str | None:
+        for point in self._points():
+            if sum(self._at(point, rule).is_settled for rule in self.formulas) > 1:
+                return f"More than one label fits at {to_latex(point)}: make them exclusive."
+        return None
+
+    def _points(self) -> Sequence[Node]:
+        return self.own[0].items if isinstance(self.own[0], Listing) else self.own
+
+    def _at(self, point: Node, rule: Node) -> Outcome:
+        outcome = self.holds(_put(rule, self.variables[0], point))
+        return replace(outcome, message=f"At {to_latex(point)}: {outcome.message}")
+
+
+def read_labels(text: str) -> list[str]:
+    r"""`(A, \text{b})` as `["a", "b"]`: labels ignore case."""
+    return re.findall(r"[^\s,;{}()\[\]$]+", re.sub(r"\\[a-zA-Z]+|\\.", " ", text).lower())

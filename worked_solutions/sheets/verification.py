@@ -1,0 +1,131 @@
+"""Gather every step of a sheet, judge the claims among them, and report on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from worked_solutions.sheets.answers import Answer
+from worked_solutions.sheets.claims import SETTLED, Outcome, Step, attempt
+from worked_solutions.sheets.outline import Leaf
+from worked_solutions.sheets.scope import End, Scope, Tour
+from worked_solutions.sheets.sheet import Sheet
+from worked_solutions.sheets.steps import StepReader
+from worked_solutions.sheets.ties import judge_follow_through, judge_key
+
+FORMAT = 1
+ASSUMED = ("definition", "parameter", "given", "model", "condition")
+UNCHECKED = ("argued", "computed", "alternative")
+
+_REMEDY = (
+    "If it is not meant as a claim, write := or mark it @given, @model, @condition or @argued."
+)
+
+
+def find_steps(sheet: Sheet) -> list[Step]:
+    tour = Tour()
+    reader = StepReader(tour)
+    for given in sheet.givens_in(None):
+        reader.take_given(given)
+    for item in tour.through(sheet.template.items):
+        match item:
+            case End(depth):
+                reader.end(depth)
+            case Leaf("given"):
+                for given in sheet.givens_in(item):
+                    reader.take_given(given)
+            case Leaf("figure"):
+                reader.take(sheet.markdown(item.body))
+            case Leaf("answer"):
+                reader.take(sheet.markdown(sheet.template.answer_blocks[item.name].prompt))
+                reader.steps += _ties(sheet.answers[item.name], sheet.answers, tour.scope)
+            case _:
+                reader.take(sheet.markdown(item))
+    return reader.steps
+
+
+def _ties(answer: Answer, answers: Mapping[str, Answer], scope: Scope) -> Iterator[Step]:
+    if (tie := answer.tie) is None:
+        return
+    text = f"{answer.expected} {tie.kind} {'; '.join(tie.formulas)}"
+    yield Step(
+        "claim", text, tie.place, partial(judge_key, answer, tie, scope), answer_id=answer.id
+    )
+    if follows := answer.follows:
+        earlier = answers[follows.source].expected
+        check = partial(judge_follow_through, answer, earlier, answer.expected)
+        yield Step("claim", f"{answer.id} follows from {follows.source}", follows.place, check)
+    yield from (Step("given", given, answer.place) for given in answer.own_given)
+    for alternative in answer.own_alternatives:
+        yield Step("alternative", alternative, answer.place, note=answer.id)
+
+
+@dataclass(frozen=True)
+class Verification:
+    sheet: Sheet
+    steps: Sequence[Step]
+    outcomes: Mapping[Step, Outcome]
+
+    @property
+    def failures(self) -> list[Step]:
+        return [step for step, outcome in self.outcomes.items() if not outcome.is_settled]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        statuses = [outcome.status for outcome in self.outcomes.values()]
+        return {status: statuses.count(status) for status in SETTLED}
+
+    def of_kind(self, *kinds: str) -> list[Step]:
+        return [step for step in self.steps if step.kind in kinds]
+
+    def complaint(self, step: Step) -> str:
+        outcome = self.outcomes[step]
+        subject = f"answer {step.answer_id}: " if step.answer_id else ""
+        lines = [f"{step.place}: {outcome.status}: {subject}{outcome.message}", f"    {step.text}"]
+        if step.passage is not None:
+            lines.append(f"    {_REMEDY}")
+        return "\n".join(lines)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "sheet": self.sheet.name,
+            "parameters": {k: _plain(v) for k, v in self.sheet.values.parameters.items()},
+            "counts": self.counts,
+            "claims": [
+                {
+                    "status": outcome.status,
+                    "id": step.answer_id,
+                    "line": step.place.line,
+                    "text": step.text,
+                    "message": outcome.message,
+                    "conditions": list(outcome.conditions),
+                }
+                for step, outcome in self.outcomes.items()
+            ],
+            "assumed": [_entry(step) for step in self.of_kind(*ASSUMED)],
+            "unchecked": [_entry(step) for step in self.of_kind(*UNCHECKED)],
+        }
+
+
+def verify(sheet: Sheet, track: Callable[[list[Step]], Iterable[Step]] = iter) -> Verification:
+    """`track` is handed the claims, and may show progress as it hands them back."""
+    steps = find_steps(sheet)
+    claims = track([step for step in steps if step.check])
+    return Verification(sheet, steps, {step: attempt(step.check) for step in claims if step.check})
+
+
+def _entry(step: Step) -> dict[str, Any]:
+    return {"kind": step.kind, "line": step.place.line, "text": step.text, "note": step.note}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Path):
+        return value.name
+    return str(value) if isinstance(value, int | Fraction) else value
