@@ -10,7 +10,7 @@ from typing import cast, get_args
 from derive.meaning.claim import UpTo
 from derive.meaning.scopes import free_symbols
 from derive.notation import NotationError, to_latex
-from derive.notation.tree import Apply, Node, Symbol, walk
+from derive.notation.tree import Apply, Node, Symbol, children
 from worked_solutions.documents.layout import outermost
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.fields import Field, read_yaml
@@ -25,6 +25,7 @@ _FOR_ALL = ("prompt", "marks", "free_text")
 _RULES = ("variables", "up_to", "order", "boundary", "accept", "given", "forbid", "known")
 _KEYS = (*_FOR_ALL, "expect", *_RULES, *_TIES, "as", "at", "follows")
 _ID = re.compile(r"\w[\w.-]*")
+_CONSTANTS = ("e", r"\pi", "I")
 _OTHER_BOUNDARY = {">": r"\geq ", ">=": ">", "<": r"\leq ", "<=": "<"}
 
 Fill = Callable[[Text], Text]
@@ -150,8 +151,11 @@ class _Filler:
         keys = () if tie.labels else (expected, *accepted)
         twins = map(_other_boundary, keys) if self._choice("boundary", "either") else ()
         forbid = self._names("forbid")
-        known = _symbols((*keys, *variables, *sheet_given, *given, *self._names("known")))
-        unfinished = [name for name in _symbols(tie.formulas) if name not in known]
+        own_name = [tie.name] if tie.name else []
+        known = _symbols(
+            (*keys, *variables, *sheet_given, *given, *self._names("known"), *own_name)
+        )
+        unfinished = [name for name in _symbols(tie.formulas) if name not in (*known, *_CONSTANTS)]
         forbidden = tuple(dict.fromkeys((*_symbols(forbid), *unfinished)))
         if clash := next((name for name in _symbols(keys) if name in forbidden), None):
             raise self.fields["forbid"].error(f"The key itself holds `{clash}`.")
@@ -229,13 +233,16 @@ def _readable(formula: Text) -> str:
 
 
 def named_in(tree: Node) -> list[Symbol]:
-    """Its free symbols and the functions that it applies."""
+    """Its free symbols and the functions that it applies; not subscripts, nor sets such as ℕ."""
     free = free_symbols(tree)
-    return [
-        node.function if isinstance(node, Apply) else node
-        for node in walk(tree)
-        if isinstance(node, Apply) or (isinstance(node, Symbol) and node.key in free)
-    ]
+
+    def gather(node: Node) -> list[Symbol]:
+        if isinstance(node, Symbol):
+            return [node] if node.key in free and not node.name.startswith(r"\mathbb") else []
+        below = [name for child in children(node) for name in gather(child)]
+        return [node.function, *below] if isinstance(node, Apply) else below
+
+    return gather(tree)
 
 
 def _symbols(texts: Iterable[str]) -> list[str]:

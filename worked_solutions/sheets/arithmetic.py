@@ -18,6 +18,7 @@ from typing import Any
 
 import sympy as sp
 
+from derive.topics.written import plain
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.parameters import DecimalFraction, read_number
 from worked_solutions.sheets.source import suggestion
@@ -261,8 +262,10 @@ def _operand(value: Any) -> Any:
         value = value.tolist()
     if isinstance(value, list | tuple):
         return tuple(map(_operand, value))
-    if isinstance(value, bool | sp.Basic):
+    if isinstance(value, bool):
         return value
+    if isinstance(value, sp.Basic):
+        return plain(value)
     if isinstance(value, Integral | Fraction):
         return sp.Rational(value.numerator, value.denominator)
     return sp.Float(value) if isinstance(value, Real) else value

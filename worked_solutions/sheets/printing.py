@@ -13,6 +13,7 @@ from typing import Any
 import sympy as sp
 
 from derive.topics import Derivation, Role, Step, latex
+from derive.topics.written import plain
 from worked_solutions.sheets.arithmetic import FormulaError
 from worked_solutions.sheets.parameters import DecimalFraction
 
@@ -137,7 +138,7 @@ def _rounded(value: Any, form: Format) -> str:
         return _decimal(exact, form, trim=True)
     if isinstance(value, sp.MatrixBase):
         return as_latex(value.tolist(), replace(form, layout="matrix"))
-    if value.is_number and value.evalf().is_real:
+    if (value := plain(value)).is_number and value.evalf().is_real:
         return _decimal(Decimal(str(value.evalf(120))), form)
     return latex(_with_decimals(value, form))
 
@@ -151,7 +152,7 @@ def _with_decimals(part: sp.Basic, form: Format) -> sp.Basic:
         return sp.Float(str(rounded), len(rounded.as_tuple().digits))
     if isinstance(part, sp.Pow):
         return sp.Pow(_with_decimals(part.base, form), part.exp)
-    if isinstance(part, sp.Add | sp.Mul):
+    if isinstance(part, sp.Add | sp.Mul) and part.free_symbols:
         constant, rest = part.as_independent(*part.free_symbols, as_Add=part.is_Add)
         parts = (constant, *part.func.make_args(rest))
         return part.func(*(_with_decimals(each, form) for each in parts))

@@ -151,7 +151,8 @@ def load_template(source: str | Path) -> Template:
     code = file.with_suffix(".py")
     functions = load_functions(code) if code.is_file() else {}
     _check_names(
-        [(key, each.place) for key, each in (*parameters.items(), *formulas.items())]
+        [(key, parameter.place) for key, parameter in parameters.items()]
+        + [(key, formula.place) for key, formula in formulas.items()]
         + [(key, place_of(function)) for key, function in functions.items()]
     )
     items = read_outline(body)
