@@ -67,9 +67,10 @@ def _by_moments(loss: sp.Expr) -> Derivation:
     curvature = sp.diff(slope, c)
     (minimiser,) = sp.solve(slope, c)
     by_power = sorted(sp.Add.make_args(risk), key=lambda term: sp.degree(term, c))
+    means_last = (Factors(*term.as_independent(Mean, as_Add=False)) for term in by_power)
     steps = [
         Step(_RISK, ":=", Mean(loss), role=Role.MODEL),
-        *chain(None, (Terms(*by_power), "multiply out; the mean is linear")),
+        *chain(None, (Terms(*means_last), "multiply out; the mean is linear")),
         Step(_SLOPE, "=", slope),
         Step(_CURVATURE, "=", curvature, "positive, so the risk is convex"),
         Step(_SLOPE, "=", sp.S.Zero, "at the minimum", Role.CONDITION, unknowns=(c,)),
@@ -100,7 +101,7 @@ def _by_density(loss: sp.Expr) -> Derivation:
     (level,) = sp.solve(slope, F(c))
     everywhere = (y, -sp.oo, sp.oo)
     steps = [
-        Step(_RISK, ":=", sp.Integral(Factors(loss, f(y)), everywhere), role=Role.MODEL),
+        Step(_RISK, ":=", sp.Integral(Factors(_truth_first(loss), f(y)), everywhere), role=Role.MODEL),
         *chain(None, (Terms(*halves), "split at the kink")),
         Step(F(c), ":=", sp.Integral(f(y), lower), "the distribution function", Role.MODEL),
         *chain(
@@ -120,6 +121,11 @@ def _by_density(loss: sp.Expr) -> Derivation:
     }
     total = sp.Eq(sp.Integral(f(y), everywhere), 1, evaluate=False)
     return Derivation("The prediction of least expected loss", steps, results, [total])
+
+
+def _truth_first(loss: sp.Expr) -> sp.Expr:
+    """|y - c|, which SymPy turns into |c - y|."""
+    return loss.xreplace({sp.Abs(y - c): sp.Abs(Terms(y, -c), evaluate=False)})
 
 
 def _one_side(loss: sp.Expr, side: int) -> sp.Expr:

@@ -219,28 +219,8 @@ def captions(sheet: Any) -> dict[str, str]:
     return dict(CAPTIONS)
 
 
-def study_figures(sheet: Any) -> dict[str, Figure]:
+def study_figures(sheet: Any) -> dict[str, Figure | None]:
+    """Without labels there is no figure of the clusters, and None leaves it out."""
     from worked_solutions.digits import figures
 
-    return figures(sheet.study)
-
-
-def curve_figure(sheet: Any) -> Any:
-    return sheet.study_figures["curve"]
-
-
-def means_figure(sheet: Any) -> Any:
-    return sheet.study_figures["means"]
-
-
-def clusters_figure(sheet: Any) -> Any:
-    """None, which leaves the figure out, when the labels are not known."""
-    return sheet.study_figures.get("clusters")
-
-
-def restarts_figure(sheet: Any) -> Any:
-    return sheet.study_figures["restarts"]
-
-
-def components_figure(sheet: Any) -> Any:
-    return sheet.study_figures["components"]
+    return {"clusters": None, **figures(sheet.study)}
