@@ -17,6 +17,10 @@ class Image(NamedTuple):
     content: bytes
 
 
+def for_print(figure: Figure) -> Image:
+    return image_of(figure, "pdf")
+
+
 def image_of(figure: Figure, plot_format: Literal["svg", "pdf"]) -> Image:
     if isinstance(figure.source, Path):
         return _read(figure.source)

@@ -73,6 +73,12 @@ def mark_html(mark: Mark) -> str:
     )
 
 
+def _piece(formula: Formula) -> str:
+    """A wide piece tells the stylesheet its width, to be set smaller on a phone."""
+    width = f' style="--ems:{formula.width:.0f}"' if formula.width > _PHONE_INLINE else ""
+    return f"<span{width}>{formula.mathml}</span>"
+
+
 class _Html:
     widest_piece = 17.0
 
@@ -104,8 +110,9 @@ class _Html:
     def paragraph(self, content: str, leads_on: bool) -> str:
         return f'<p class="leads-on">{content}</p>\n' if leads_on else f"<p>{content}</p>\n"
 
-    def heading(self, level: int, content: str) -> str:
-        return f"<h{level + 1}>{content}</h{level + 1}>\n"
+    def heading(self, level: int, content: str, run_in: bool) -> str:
+        kind = ' class="run-in"' if run_in else ""
+        return f"<h{level + 1}{kind}>{content}</h{level + 1}>\n"
 
     def display(self, lines: Sequence[Line], reasons: Sequence[str]) -> str:
         wide = " wide-left" if any(line.left_width > _PHONE_LEFT for line in lines) else ""
@@ -114,7 +121,7 @@ class _Html:
 
     def _line(self, line: Line, reason: str) -> str:
         left = f'<span class="left">{line.left.mathml}</span>' if line.left else ""
-        right = "".join(f"<span>{piece.mathml}</span>" for piece in line.right)
+        right = "".join(map(_piece, line.right))
         why = f'<span class="reason">{reason}</span>' if reason else ""
         return (
             f'<div class="{"row" if line.aligned else "row whole"}">{left}'
@@ -154,6 +161,6 @@ class _Html:
             f"<figcaption><b>Figure {number}.</b> {caption}</figcaption></figure>\n"
         )
 
-    def box(self, kind: str, title: str, note: str, content: str) -> str:
-        label = f'<p class="label"><b>{title}</b> <span>{note}</span></p>'
+    def box(self, kind: str, title: str, prompt: str, note: str, content: str) -> str:
+        label = f'<p class="label"><span><b>{title}</b> {prompt}</span><small>{note}</small></p>'
         return f'<section class="box {kind}">{label}\n{content}</section>\n'

@@ -51,6 +51,11 @@ def display_lines(
     ]
 
 
+def continues_chain(rows: Sequence[Row], macros: Mapping[str, str]) -> bool:
+    lines = _unbroken_lines(rows, macros)
+    return bool(lines) and lines[0].aligned and lines[0].left is None
+
+
 def _pieces(formula: Formula, widest: float) -> list[Formula]:
     """A line ends between statements if it can, else at an operator, else inside brackets."""
     statements = [typeset(part, True) for part in latex.statements(formula.latex)]
@@ -67,7 +72,7 @@ def _pieces(formula: Formula, widest: float) -> list[Formula]:
 
 def _unbroken_lines(rows: Sequence[Row], macros: Mapping[str, str]) -> list[Line]:
     single = [part for row in rows for part in _single_rows(row, macros)]
-    chained = any(latex.opens_with_relation(row.latex) for row in single)
+    chained = any(latex.opens_with_relation(row.latex.lstrip("& ")) for row in single)
     lines = [_line(row, chained) for row in single]
     widest = max((sum(p.width for p in line.right) for line in lines if line.aligned), default=0)
     room = max(_WIDEST_LEFT, min(_LINE / 2, _LINE - widest))

@@ -49,6 +49,7 @@ _NOT_IN_LATEX = re.compile(
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _SCRIPTS = re.compile(r"(?P<sup>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿᵀ]+)|[₀-₉₊₋ₐₑₓᵢⱼₖₗₘₙₚₜ]+")
 _DOTS_BEFORE_OPERATOR = re.compile(r"(?<!\\)\\dots(?=\s*[-+=<>])")
+_TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
 _TEXT = re.compile(r"\\text\w*\s*\{[^{}]*\}")
 
 
@@ -138,6 +139,20 @@ def _mend(root: Element) -> None:
         elif node.text == "\u20d7" and node.get("stretchy") == "false":
             node.text = "→"  # Chromium sets the combining arrow beside its letter.
             node.set("mathsize", "65%")
+        elif node.tag == "mrow" and _has_low_brackets(node):
+            # Chromium pads a stretchy bracket to the width of its largest form.
+            node[0].set("stretchy", "false")
+            node[-1].set("stretchy", "false")
+
+
+def _has_low_brackets(row: Element) -> bool:
+    if len(row) < 2 or row[0].text not in ("(", "[") or row[-1].text not in (")", "]"):
+        return False
+    inside = [node for part in row[1:-1] for node in part.iter()]
+    tall = any(
+        node.tag in _TALL or node.text == "∫" or node.get("stretchy") == "true" for node in inside
+    )
+    return not tall and not any("minsize" in node.attrib for node in row.iter())
 
 
 def _explained(latex: str, error: str) -> str:

@@ -3,11 +3,30 @@
 #let faint = rgb("5C5C5C")
 #let rule = 0.8pt + rgb("CFCDC6")
 #let tint = rgb("F1F4F8")
-#let text-width = 160mm
+#let (text-width, text-left, text-top, text-bottom) = (160mm, 25mm, 24mm, 271mm)
+
+// The bar beside a solution is drawn on the page, not round its content, because Typst does not
+// keep a heading with what follows across the start of a container.
+#let bars() = context {
+  let page = here().page()
+  let open = ()
+  for end in query(<bar>) {
+    if end.value != none { open.push(end); continue }
+    let start = open.pop()
+    let (from, to) = (start.location().position(), end.location().position())
+    if from.page <= page and page <= to.page {
+      let first = if from.page == page { from.y } else { text-top }
+      let last = if to.page == page { to.y } else { text-bottom }
+      let x = text-left - 8pt + 3pt * open.len()
+      place(top + left, line(start: (x, first - 1pt), end: (x, last + 3pt), stroke: start.value))
+    }
+  }
+}
 
 #let sheet(plain-title, title, subtitle, body) = {
   set document(title: plain-title, date: none)
-  set page(paper: "a4", margin: (x: 25mm, top: 24mm, bottom: 26mm), footer: context {
+  let margin = (x: text-left, top: text-top, bottom: 297mm - text-bottom)
+  set page(paper: "a4", margin: margin, background: bars(), footer: context {
     set text(8.5pt, faint)
     grid(columns: (1fr, auto), title, counter(page).display("1 / 1", both: true))
   })
@@ -32,6 +51,12 @@
   })
   body
 }
+
+// "(a)" hangs in the margin, beside the first line of its part.
+#let part-label(level: 2, body) = block(sticky: true, above: 1.7em, below: 0pt, height: 0pt, {
+  show heading: it => place(dx: -5.1em, box(width: 4em, align(right, text(10.5pt, it.body))))
+  heading(level: level, body)
+}) + v(0pt, weak: true)
 
 #let typewriter = text.with(size: 0.82em, font: "DejaVu Sans Mono")
 #let framed(body) = box(stroke: 0.4pt, inset: 0.3em, {
@@ -131,14 +156,16 @@
   }),
 )
 
-#let caption-line(title, note) = block(
+#let caption-line(title, prompt, note) = block(
   width: 100%, sticky: true, below: 0.8em,
-  text(ink-blue, strong(title)) + h(1fr) + text(8.5pt, faint, note),
+  text(ink-blue, strong(title)) + h(0.8em) + prompt + h(1fr) + text(8.5pt, faint, note),
 )
-#let barred(stroke, label, body) = block(
-  width: 100%, above: 1.2em, below: 1.2em, inset: (left: 10pt), outset: (y: 2pt),
-  stroke: (left: stroke), label + body,
-)
+#let barred(stroke, label, body) = {
+  block(sticky: true, above: 1.3em, below: 0.85em, [#metadata(stroke) <bar>] + label)
+  body
+  v(0pt, weak: true)
+  block(height: 0pt, above: 0pt, below: 1.3em)[#metadata(none) <bar>]
+}
 #let solution = barred.with(rule)
 #let discussion = barred.with((paint: faint, thickness: 0.8pt, dash: "dotted"))
 #let answer(label, body) = layout(size => {

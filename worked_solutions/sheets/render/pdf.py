@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from worked_solutions.sheets.render.figures import image_of
+from worked_solutions.sheets.render.figures import Image, for_print
 from worked_solutions.sheets.render.layout import Line
 from worked_solutions.sheets.render.marks import LOOKS
 from worked_solutions.sheets.render.mathml import Formula
@@ -19,10 +19,10 @@ from worked_solutions.sheets.render.writer import Column, Style
 _STYLES = {"em": "emph", "strong": "strong", "s": "strike", "code": "typewriter"}
 
 
-def page_pdf(page: Page) -> bytes:
+def page_pdf(page: Page, draw: Callable[[Figure], Image] = for_print) -> bytes:
     import typst
 
-    writer = _Typst()
+    writer = _Typst(draw)
     walk = Walk(writer, page.macros)
     source = (
         (files(__package__) / "page.typ").read_text("utf-8")
@@ -47,7 +47,8 @@ def _array(items: Iterable[str]) -> str:
 class _Typst:
     widest_piece = 30.0
 
-    def __init__(self) -> None:
+    def __init__(self, draw: Callable[[Figure], Image]) -> None:
+        self.draw = draw
         self.images: dict[str, bytes] = {}
 
     def text(self, plain: str) -> str:
@@ -75,8 +76,8 @@ class _Typst:
     def paragraph(self, content: str, leads_on: bool) -> str:
         return f"#paragraph({str(leads_on).lower()})[{content}]\n"
 
-    def heading(self, level: int, content: str) -> str:
-        return f"#heading(level:{level})[{content}]\n"
+    def heading(self, level: int, content: str, run_in: bool) -> str:
+        return f"#{'part-label' if run_in else 'heading'}(level:{level})[{content}]\n"
 
     def display(self, lines: Sequence[Line], reasons: Sequence[str]) -> str:
         return f"#derivation({_array(map(self._line, lines, reasons))})\n"
@@ -106,11 +107,11 @@ class _Typst:
         return f"#ruled-table({_array(column.align for column in columns)},{cells})\n"
 
     def figure(self, figure: Figure, number: int, caption: str) -> str:
-        image = image_of(figure, "pdf")
+        image = self.draw(figure)
         name = f"figure-{number}.{image.extension}"
         self.images[name] = image.content
         alt = string(printable(figure.alt or figure.caption))
         return f'#captioned(image("{name}",alt:{alt}),{number})[{caption}]\n'
 
-    def box(self, kind: str, title: str, note: str, content: str) -> str:
-        return f"#{kind}(caption-line([{title}],[{note}]))[{content}]\n"
+    def box(self, kind: str, title: str, prompt: str, note: str, content: str) -> str:
+        return f"#{kind}(caption-line([{title}],[{prompt}],[{note}]))[{content}]\n"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 
-from worked_solutions.sheets.render.figures import image_of
+from worked_solutions.sheets.render.figures import Image, for_print
 from worked_solutions.sheets.render.layout import Line
 from worked_solutions.sheets.render.marks import LOOKS
 from worked_solutions.sheets.render.mathml import Formula
@@ -23,9 +23,11 @@ _LINES_ON_A_PAGE = 30
 _SHRINKABLE_INLINE = 20
 
 
-def page_tex(page: Page, stem: str) -> dict[str, bytes]:
+def page_tex(
+    page: Page, stem: str, draw: Callable[[Figure], Image] = for_print
+) -> dict[str, bytes]:
     """`stem.tex` and the figures that it includes."""
-    writer = _Tex(re.sub(r"[^A-Za-z0-9-]+", "-", stem))
+    writer = _Tex(re.sub(r"[^A-Za-z0-9-]+", "-", stem), draw)
     walk = Walk(writer, page.macros)
     title = rf"\sheettitle{{{walk.phrase(page.title)}}}{{{walk.phrase(page.subtitle)}}}"
     body = walk.page(page.blocks)
@@ -45,8 +47,9 @@ def _environment(name: str, content: str, arguments: str = "") -> str:
 class _Tex:
     widest_piece = 30.0
 
-    def __init__(self, stem: str) -> None:
+    def __init__(self, stem: str, draw: Callable[[Figure], Image]) -> None:
         self.stem = stem
+        self.draw = draw
         self.images: dict[str, bytes] = {}
         self.formulas: list[Formula] = []
 
@@ -81,8 +84,8 @@ class _Tex:
     def paragraph(self, content: str, leads_on: bool) -> str:
         return content.lstrip() + ("\\par\\nopagebreak\n" if leads_on else "\n\n")
 
-    def heading(self, level: int, content: str) -> str:
-        return f"\\{_HEADINGS[level - 1]}*{{{content}}}\n\n"
+    def heading(self, level: int, content: str, run_in: bool) -> str:
+        return f"\\{'paragraph' if run_in else _HEADINGS[level - 1]}*{{{content}}}\n\n"
 
     def display(self, lines: Sequence[Line], reasons: Sequence[str]) -> str:
         rows = "".join(map(self._line, lines, reasons))
@@ -126,13 +129,13 @@ class _Tex:
         return "".join(tables)
 
     def figure(self, figure: Figure, number: int, caption: str) -> str:
-        image = image_of(figure, "pdf")
+        image = self.draw(figure)
         name = f"{self.stem}-figure-{number}.{image.extension}"
         self.images[name] = image.content
         return f"\\captioned{{{name}}}{{{number}}}{{{caption}}}\n\n"
 
-    def box(self, kind: str, title: str, note: str, content: str) -> str:
-        return _environment(kind, content, f"{{{title}}}{{{note}}}")
+    def box(self, kind: str, title: str, prompt: str, note: str, content: str) -> str:
+        return _environment(kind, content, f"{{{title}}}{{{prompt}}}{{{note}}}")
 
 
 def _column_types(columns: Sequence[Column]) -> str:

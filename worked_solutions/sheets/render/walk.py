@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count, zip_longest
-from typing import cast
+from typing import TypeGuard, cast
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from worked_solutions.documents.markdown_rules import maths_plugin
 from worked_solutions.errors import InputError
-from worked_solutions.sheets.render.layout import display_lines, inline_pieces
+from worked_solutions.sheets.render.layout import continues_chain, display_lines, inline_pieces
 from worked_solutions.sheets.render.marks import LOOKS
 from worked_solutions.sheets.render.page import (
     Account,
@@ -36,6 +36,8 @@ _MARKDOWN = (
 )
 _COMMENT = re.compile(r"(`+).*?\1|<!--.*?-->", re.S)
 _SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.I)
+_PART_LABEL = re.compile(r"\(?\w{1,4}[).]")
+_PROMPT = re.compile(r"(?!.*\$\$)[A-Za-z$].{0,60}")
 _PUNCTUATION = re.compile(r"[.,;:!?)\]’”]*")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
@@ -58,6 +60,12 @@ def _heading_levels(blocks: Sequence[Block]) -> Iterator[int]:
         elif isinstance(block, Prose):
             nodes = _parse(block.markdown).children
             yield from (int(node.tag[1]) for node in nodes if node.type == "heading")
+
+
+def _is_short(block: Block) -> TypeGuard[Prose]:
+    """Whether it can share a line with its box's title."""
+    plain = isinstance(block, Prose) and not block.marks and block.markdown.strip()
+    return bool(plain and _PROMPT.fullmatch(plain))
 
 
 @contextmanager
@@ -107,6 +115,21 @@ class Walk:
         root = Node(_MARKDOWN.parseInline(printable(" ".join(markdown.split()))))
         return "".join(_Prose(self, root, {}).inline(part.children) for part in root.children)
 
+    def joined(self, parts: Sequence[str | Display]) -> str:
+        """A display that carries on the chain of the one just above is aligned with it."""
+        merged: list[str | tuple[Row, ...]] = []
+        for part in parts:
+            if isinstance(part, str):
+                merged.append(part)
+                continue
+            with _located(part.where):
+                carries_on = continues_chain(part.rows, self.macros)
+            if carries_on and merged and isinstance(merged[-1], tuple):
+                merged[-1] += part.rows
+            else:
+                merged.append(part.rows)
+        return "".join(part if isinstance(part, str) else self.display(part) for part in merged)
+
     def display(self, rows: Sequence[Row]) -> str:
         lines = display_lines(rows, self.macros, self.writer.widest_piece)
         reasons = [
@@ -119,8 +142,13 @@ class Walk:
     def box(self, box: Box) -> str:
         points = "" if box.points is None else f"{box.points:g} mark{'s' * (box.points != 1)}"
         title = self.writer.text(printable(box.title or box.kind.capitalize()))
-        note = self.writer.text(printable(" · ".join(filter(None, (box.id, points)))))
-        return self.writer.box(box.kind, title, note, self.blocks(box.blocks))
+        unchecked = "not machine-checked" * (box.kind == "discussion" and not box.title)
+        note = self.writer.text(printable(" · ".join(filter(None, (box.id, points, unchecked)))))
+        prompt, blocks = "", box.blocks
+        if box.kind == "answer" and blocks and _is_short(first := blocks[0]):
+            with _located(first.where):
+                prompt, blocks = self.phrase(first.markdown), blocks[1:]
+        return self.writer.box(box.kind, title, prompt, note, self.blocks(blocks))
 
     def account(self, account: Account) -> str:
         write = self.writer
@@ -136,7 +164,7 @@ class Walk:
         columns = [Column("left", 12), Column("right", 6), Column("left", 44)]
         table = write.table(columns, [["Mark", "Count", "Meaning"], *legend]) if legend else ""
         content = self.blocks([Prose(account.markdown)]) + table
-        return write.box("account", write.text(printable(account.title)), "", content)
+        return write.box("account", write.text(printable(account.title)), "", "", content)
 
 
 class _Prose:
@@ -149,17 +177,20 @@ class _Prose:
         self.marks = {node: marks[place] for place, node in enumerate(formulas) if place in marks}
 
     def blocks(self, parent: Node, leads_on: bool = False) -> str:
-        return "".join(
-            self.block(node, leads_on and node.next_sibling is None) for node in parent.children
-        )
+        parts: list[str | Display] = []
+        for node in parent.children:
+            if node.type == "paragraph":
+                parts += self.paragraph(node, leads_on and node.next_sibling is None)
+            else:
+                parts.append(self.block(node))
+        return self.walk.joined([part for part in parts if part])
 
-    def block(self, node: Node, leads_on: bool) -> str:
+    def block(self, node: Node) -> str:
         match node.type:
-            case "paragraph":
-                return self.paragraph(node, leads_on)
             case "heading":
                 level = min(3, max(1, int(node.tag[1]) - self.walk.top_level + 1))
-                return self.writer.heading(level, self.inline(node.children[0].children))
+                run_in = level > 1 and bool(_PART_LABEL.fullmatch(node.children[0].content))
+                return self.writer.heading(level, self.inline(node.children[0].children), run_in)
             case "bullet_list" | "ordered_list":
                 start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
                 return self.writer.items([self.blocks(item) for item in node.children], start)
@@ -171,25 +202,23 @@ class _Prose:
                 return self.writer.rule()
         return self.writer.code(node.content.rstrip("\n").expandtabs(4))
 
-    def paragraph(self, paragraph: Node, leads_on: bool) -> str:
+    def paragraph(self, paragraph: Node, leads_on: bool) -> Iterator[str | Display]:
         """Displays cut a paragraph into several."""
-        written: list[str] = []
         run: list[Node] = []
         for node in paragraph.children[0].children:
             marked = self.marks.get(node)
             if isinstance(marked, Display):
-                shown = self.walk.block(marked, False)
+                display = marked
             elif node.type == "math_display":
-                shown = self.walk.display([Row(node.content, marked)])
+                display = Display((Row(node.content, marked),))
             else:
                 run.append(node)
                 continue
-            written += [self.run(run, True), shown]
+            yield from (self.run(run, True), display)
             run = []
         after = paragraph.next_sibling
         opening = after.children[0].children[:1] if after and after.type == "paragraph" else []
-        leads_on = leads_on or any(node.type == "math_display" for node in opening)
-        return "".join(written) + self.run(run, leads_on)
+        yield self.run(run, leads_on or any(node.type == "math_display" for node in opening))
 
     def run(self, nodes: Sequence[Node], leads_on: bool) -> str:
         shown = [

@@ -53,7 +53,7 @@ def test_text_never_becomes_markup(text):
 
 def test_titles_and_ids_are_text():
     box = blocks_html([Box("answer", (), id="<i>", points=1, title="<u>")])
-    assert "<b>&lt;u&gt;</b> <span>&lt;i&gt; · 1 mark</span>" in box
+    assert "<b>&lt;u&gt;</b> </span><small>&lt;i&gt; · 1 mark</small>" in box
     assert "<title>&lt;/title&gt;</title>" in html_document("</title>", "")
 
 
@@ -73,6 +73,16 @@ def test_marks_follow_their_formulas():
 def test_the_highest_heading_comes_just_under_the_title():
     html = blocks_html([Prose("### a"), Box("solution", (Prose("#### b"),))])
     assert re.findall(r"<h(\d)>", html) == ["2", "3"]
+
+
+def test_a_display_that_continues_a_chain_joins_it():
+    assert markdown_html("$$a = b$$\n\n$$= c$$") == markdown_html(r"$$a &= b \\ &= c$$")
+    assert markdown_html("$$a = b$$\n\n$$c = d$$").count('class="display') == 2
+
+
+def test_a_short_prompt_shares_the_line_of_the_title():
+    html = blocks_html([Box("answer", (Prose("The *mean*"),))])
+    assert "<b>Answer</b> The <em>mean</em></span>" in html
 
 
 def test_bad_maths_says_where():

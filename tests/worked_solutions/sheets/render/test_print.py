@@ -69,10 +69,14 @@ def test_a_long_derivation_runs_over_pages(printed, pdf_text):
 def test_a_heading_stays_with_what_follows(printed, pdf_text):
     blocks = []
     for number in range(40):
-        solution = Box("solution", (Display((Row(rf"\frac{{a}}{{b}} = {number} \text{{ end}}"),)),))
-        blocks += [Prose("end\n\n" * (number % 3) + "# Heading"), solution]
+        display = Display((Row(rf"\frac{{a}}{{b}} = {number} \text{{ end}}"),))
+        heading = "# Heading" if number % 2 else "## (a)"
+        blocks += [
+            Prose("end\n\n" * (number % 3) + heading),
+            Box("solution", (Prose("So"), display)),
+        ]
     for page in pdf_text(printed(Page("Title", tuple(blocks))), "-layout").split("\f")[:-1]:
-        assert re.findall("Heading|Solution|end", page)[-1] == "end"
+        assert re.findall(r"Heading|\(a\)|So|end", page)[-1] == "end"
 
 
 def test_wide_tables_and_images_fit(sample, printed, pdf_text, tmp_path):
