@@ -156,6 +156,18 @@ def _without_marks(reason: str, passage: Text) -> str:
     return " ".join(reason.split())
 
 
+def _unprinted_givens(verification: Verification) -> str:
+    sheet = verification.sheet
+    titles = [i.title for i in sheet.template.items if isinstance(i, Heading) and i.level == 1]
+    by_question: dict[str, dict[str, None]] = defaultdict(dict)
+    for step in verification.of_kind("given"):
+        if step.passage is None:
+            above = [title for title in titles if title.place.line < step.place.line]
+            question = sheet.markdown(above[-1]).text if above else "Throughout"
+            by_question[question][f"${step.text}$"] = None
+    return " ".join(f"{question}: {'; '.join(texts)}." for question, texts in by_question.items())
+
+
 def _account(verification: Verification) -> Account:
     answers = verification.sheet.answers.values()
     keyed = sum(not answer.is_free_text for answer in answers)
@@ -165,10 +177,8 @@ def _account(verification: Verification) -> Account:
         + f" The key to each answer ({keyed} in all) was checked against its model."
         * bool(keyed)
     ]
-    hidden = [step.text for step in verification.of_kind("given") if step.passage is None]
-    if hidden:
-        givens = "; ".join(f"${text}$" for text in dict.fromkeys(hidden))
-        paragraphs.append(f"**Taken as given**, each in its own question: {givens}.")
+    if givens := _unprinted_givens(verification):
+        paragraphs.append(f"**Also taken as given.** {givens}")
     unchecked = ["the prose, discussions included", "the figures"]
     for count, singular, plural in (
         (len(verification.of_kind("argued")), "step argued in words", "steps argued in words"),

@@ -8,7 +8,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from worked_solutions.bundled import bundled_sheets
+from worked_solutions.documents.macros import Macros
 from worked_solutions.documents.markdown import find_formulas
+from worked_solutions.documents.traced import Sources
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.answers import Answer, AnswerBlock, read_answer_block
 from worked_solutions.sheets.fields import Field, read_yaml
@@ -22,7 +24,7 @@ from worked_solutions.sheets.values import Function, Values, load_functions, pla
 
 FORMAT = 1
 MAX_BYTES = 2_000_000
-_KEYS = ("format", "title", "subtitle", "parameters", "require", "values", "given")
+_KEYS = ("format", "title", "subtitle", "parameters", "require", "values", "given", "macros")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Template:
     formulas: Mapping[str, Text]
     functions: Mapping[str, Function]
     given: Sequence[Text]
+    macros: Macros
     items: Sequence[Item]
     answer_blocks: Mapping[str, AnswerBlock]
 
@@ -61,11 +64,14 @@ class Sheet:
                 )
             chosen[name] = template.parameters[name].parse(text)
         self.values = Values(chosen, template.formulas, template.functions)
-        self.markdown = cache(lambda text: fill_markdown(text, self.values))
+        self.markdown = cache(lambda text: fill_markdown(self._expanded(text), self.values))
         self._check_requirements(settings or {})
 
     def formula(self, text: Text) -> Filled:
-        return fill_formula(text, self.values)
+        return fill_formula(self._expanded(text), self.values)
+
+    def _expanded(self, text: Text) -> Text:
+        return Text(_expand(self.template.macros, text.text), text.place)
 
     def givens_in(self, block: Leaf | None) -> Iterator[Text]:
         """Those of a `::: given` block, or with none those of the front matter."""
@@ -166,6 +172,7 @@ def load_template(source: str | Path) -> Template:
         formulas,
         functions,
         fields["given"].texts() if "given" in fields else (),
+        _macros(fields["macros"].texts() if "macros" in fields else ()),
         items,
         _answer_blocks(items),
     )
@@ -204,6 +211,21 @@ def _check_format(fields: Mapping[str, Field], place: Place) -> None:
         raise fields["format"].error(
             f"This version of worked reads format {FORMAT}, not {found}. A newer one may read it."
         )
+
+
+def _expand(macros: Macros, text: str) -> str:
+    return macros.expand(Sources().add("", text)).text.removesuffix("\n")
+
+
+def _macros(definitions: Sequence[Text]) -> Macros:
+    """Each is put on one line, so that expanding it moves no line of the sheet."""
+    macros = Macros()
+    for definition in definitions:
+        if rest := _expand(macros, " ".join(definition.text.split())).strip():
+            raise SheetError(
+                definition.place, rf"`{rest}` defines nothing. Write \newcommand{{\name}}{{...}}."
+            )
+    return macros
 
 
 def _value_formula(entry: Field) -> Text:
