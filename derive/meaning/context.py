@@ -67,6 +67,8 @@ class Context:
     facts: tuple[Fact, ...] = ()
     # Each set holds random symbols or whole families that are mutually independent.
     independent: tuple[frozenset[Key], ...] = ()
+    # What no given said and was inferred from use, in words: "x is a vector".
+    inferred: tuple[str, ...] = ()
 
     def about(self, symbol: Symbol) -> Declaration:
         """Bound indices and variables of integration have no declaration of their own."""

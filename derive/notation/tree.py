@@ -96,6 +96,8 @@ class Mul(Node):
     """
 
     factors: tuple[Node, ...]
+    # Surface only: the factors that follow a centred dot, which joins two vectors as x^T y.
+    dotted: tuple[int, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

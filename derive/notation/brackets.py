@@ -1,0 +1,169 @@
+"""What stands between a pair of brackets or bars: groups, lists, sets, matrices and cases."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derive.notation import scripts
+from derive.notation.errors import NotationError
+from derive.notation.lexicon import CLOSER, CLOSERS
+from derive.notation.token import Token
+from derive.notation.tree import Call, Cases, Chain, Listing, Logic, Matrix, Node, Words
+
+if TYPE_CHECKING:
+    from derive.notation.parser import Parser
+
+_WRAPPING_FUNCTION = {"lfloor": "floor", "lceil": "ceil"}
+
+
+def enclosed(parser: Parser) -> Node:
+    sign = parser.sign
+    if sign in ("|", "||"):
+        return _barred(parser)
+    if sign == "begin":
+        return _environment(parser)
+    if sign == "\\{" and parser.peek(1).detail == "array":
+        start = parser.advance().start
+        cases = _environment(parser, as_cases=True)
+        parser.accept("\\}")
+        return parser.since(start, cases)
+    if sign in ("[", "("):
+        _separate_entries(parser)
+    opener = parser.advance()
+    with parser.bracketed():
+        node = _inside(parser, opener)
+    return parser.with_brackets(opener.start, node)
+
+
+def _inside(parser: Parser, opener: Token) -> Node:
+    sign, closer = opener.text, CLOSER[opener.text]
+    if sign in ("{", "\\{") and parser.accept(closer):
+        return Listing((), "{}")
+    rows = [parser.items(",")]
+    if sign in ("{", "\\{") and parser.accept("|", "mid", ":"):
+        rule = parser.listing()
+        parser.close(opener, closer)
+        return Call("set_of", (rows[0][0], rule))
+    while parser.accept(";") and parser.sign != closer:
+        rows.append(parser.items(","))
+    items = [item for row in rows for item in row]
+    interval = sign in ("(", "[") and len(items) == 2
+    closer = parser.close(opener, closer, *((")", "]") if interval else ())).text
+    if len(rows) > 1 and (sign == "[" or len(rows[0]) > 1) and closer == CLOSER[sign]:
+        return _matrix(rows, opener)
+    if sign == "langle":
+        return _angled(parser, items)
+    if sign in _WRAPPING_FUNCTION:
+        return Call(_WRAPPING_FUNCTION[sign], tuple(items))
+    if len(items) > 1:
+        return Listing(tuple(items), "{}" if "{" in sign else sign + closer)
+    if sign == "[" and isinstance(items[0], Chain | Logic):
+        return Call("indicator", (items[0],))
+    if sign == "\\{":
+        return Listing((items[0],), "{}")
+    return Listing((items[0],), "[]") if _is_nested_list(opener, items[0]) else items[0]
+
+
+def _is_nested_list(opener: Token, item: Node) -> bool:
+    """`[[1, 2]]` is a row, and `[[1], [2]]` a column."""
+    return opener.text == "[" and isinstance(item, Listing) and item.brackets == "[]"
+
+
+def _angled(parser: Parser, items: list[Node]) -> Node:
+    if len(items) == 2:
+        return Call("inner", tuple(items))
+    if len(items) > 2:
+        return Listing(tuple(items), "()")
+    under = [Call("under", tuple(scripts.subscript(parser)))] if parser.sign == "_" else []
+    return Call("E", (items[0], *under))
+
+
+def _matrix(rows: list[list[Node]], opener: Token) -> Matrix:
+    if len({len(row) for row in rows}) > 1:
+        raise NotationError("the rows of this matrix differ in length", opener.span)
+    return Matrix(tuple(tuple(row) for row in rows))
+
+
+def _separate_entries(parser: Parser) -> None:
+    """Put in the commas that `[1 -2; 3 4]` leaves out."""
+    inside = list(parser.level(parser.at + 1))
+    signs = [parser.tokens[at].sign for at in inside]
+    if "," in signs or not parser.next.typed:
+        return
+    breaks = [at for at in inside if _starts_entry(parser, at)]
+    numbers = all(
+        parser.tokens[at].kind == "number" or parser.tokens[at].sign in ("-", "/") for at in inside
+    )
+    side_by_side = any(parser.tokens[at].kind == "number" for at in breaks)
+    if (parser.sign == "[" and ";" in signs) or (numbers and (side_by_side or parser.sign == "[")):
+        for at in reversed(breaks):
+            start = parser.tokens[at].start
+            parser.tokens.insert(at, Token("sign", ",", start, start))
+
+
+def _starts_entry(parser: Parser, at: int) -> bool:
+    before, token, after = parser.tokens[at - 1], parser.tokens[at], parser.token(at + 1)
+    if not token.gap or not (before.kind in ("number", "name") or before.sign in CLOSERS):
+        return False
+    if token.sign in ("-", "+"):
+        return not after.gap
+    return token.kind != "sign" or token.sign in ("(", "frac", "radical", "surd")
+
+
+def _barred(parser: Parser) -> Node:
+    opener = parser.advance()
+    doubled = opener.text == "|" and parser.sign == "|" and _closes_doubled(parser)
+    if doubled:
+        parser.advance()
+    parser.open_bars.append(opener.text)
+    inside = parser.sum()
+    parser.open_bars.pop()
+    for _ in range(1 + doubled):
+        parser.close(opener, opener.text)
+    function = "norm" if doubled or opener.text == "||" else "bars"
+    return parser.with_brackets(opener.start, Call(function, (inside,)))
+
+
+def _closes_doubled(parser: Parser) -> bool:
+    """`||x||` is a norm, and `||x| - 1|` is not."""
+    bars = [at for at in parser.level(parser.at + 1) if parser.tokens[at].sign == "|"]
+    return len(bars) >= 2 and bars[1] == bars[0] + 1
+
+
+def _environment(parser: Parser, *, as_cases: bool = False) -> Node:
+    opener = parser.advance()
+    cases = as_cases or "cases" in opener.detail
+    rows: list[list[Node]] = []
+    with parser.bracketed():
+        while parser.sign != "end" and parser.next.kind != "end":
+            rows.append(_case(parser) if cases else parser.items("&"))
+            parser.accept(".", ",", ";")
+            if not parser.accept("row"):
+                break
+    parser.close(opener, "end")
+    if not rows:
+        raise NotationError("this environment is empty", opener.span)
+    return parser.since(opener.start, _cases(rows) if cases else _grid(rows, opener))
+
+
+def _grid(rows: list[list[Node]], opener: Token) -> Node:
+    matrix = _matrix(rows, opener)
+    return Call("det", (matrix,)) if opener.detail == "vmatrix" else matrix
+
+
+def _case(parser: Parser) -> list[Node]:
+    parser.accept("&")
+    value = parser.statement()
+    while parser.accept(",", ";", "&", "if", "for", ":"):
+        pass
+    if token := parser.accept("otherwise"):
+        return [value, Words("otherwise", span=token.span)]
+    return [value] if parser.sign in ("row", "end", ".") else [value, parser.statement()]
+
+
+def _cases(rows: list[list[Node]]) -> Node:
+    if all(isinstance(row[0], Chain) for row in rows):
+        # A brace before equations is a system.
+        return Logic("and", tuple(part for row in rows for part in row))
+    conditions = (None if isinstance(row[-1], Words) or len(row) < 2 else row[1] for row in rows)
+    return Cases(tuple(row[0] for row in rows), tuple(conditions))

@@ -1,0 +1,298 @@
+"""Scan one LaTeX command. Those that only change the look leave no token of their own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+from derive.notation import lexicon
+from derive.notation.errors import NotationError
+from derive.notation.token import Token
+from derive.notation.tree import Span
+from derive.notation.words import upright, whole_word
+
+if TYPE_CHECKING:
+    from derive.notation.tokens import Scanner
+
+_COMMAND = re.compile(r"\\not\s*(?:=|\\in\b)|\\(?:[A-Za-z]+|.|$)", re.DOTALL)
+_SPACES = re.compile(r"\s*")
+_STAR = re.compile(r"\*")
+_ROW_SPACING = re.compile(r"\[\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm)\s*\]")
+_PLACEMENT = re.compile(r"\[[tbclr]\]")
+_SCRIPT = re.compile(r"\s*[_^]")
+_BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
+_THIN_SPACE = re.compile(r"\\[,;:! ]|~")
+_TEXT_PIECE = re.compile(r"\$[^$]*\$|[^$]+")
+_BLACKBOARD = {"E": ("function", "E"), "V": ("function", "Var"), "P": ("name", "P")}
+
+
+def read_command(scanner: Scanner) -> None:
+    start = scanner.at
+    match = scanner.take(_COMMAND)
+    assert match
+    command = match[0] if len(match[0]) == 2 else "".join(match[0].split())
+    word = command[1:]
+    if word.isspace():
+        scanner.gap = 2
+    elif command in lexicon.SIGNS:
+        token = scanner.add("sign", lexicon.SIGNS[command], start)
+        token.detail = {"lv": "left", "rv": "right"}.get(word[:2].lower(), "")
+    elif word in lexicon.ACCENTS:
+        _accent(scanner, word, start)
+    elif handler := _HANDLERS.get(lexicon.COMMAND_ROLES.get(word, word)):
+        handler(scanner, word, start)
+    elif token_of_word := whole_word(word, start, scanner.at):
+        scanner.extend([token_of_word])
+    elif word in ("R", "N", "Z", "E"):
+        _letter_in_alphabet(scanner, "mathbb", word, start)
+    else:
+        raise NotationError(_unknown(command), (start, scanner.at))
+
+
+def _unknown(command: str) -> str:
+    known = [*lexicon.SIGNS, *(f"\\{w}" for w in (*lexicon.NAME_WORDS, *lexicon.FUNCTIONS))]
+    close = get_close_matches(command, known, n=1, cutoff=0.8)
+    return f"I do not know the command {command}" + (f"; did you mean {close[0]}?" if close else "")
+
+
+def _argument(scanner: Scanner) -> Span:
+    """Pass over a braced group, a command or one character, and return where its content is."""
+    scanner.take(_SPACES)
+    start, text = scanner.at, scanner.text
+    if start >= len(text):
+        raise NotationError("this command needs something after it", (start - 1, start))
+    if text[start] == "{":
+        depth = 0
+        for brace in _BRACES.finditer(text, start):
+            depth += {"{": 1, "}": -1}.get(brace[0], 0)
+            if depth == 0:
+                scanner.at = brace.end()
+                return start + 1, brace.start()
+        raise NotationError("this { is never closed; add a }", (start, start + 1))
+    if match := scanner.take(_COMMAND):
+        word = match[0][1:]
+        styled = lexicon.COMMAND_ROLES.get(word) in ("bold", "upright", "alphabet")
+        if (styled or word in lexicon.ACCENTS) and not text.startswith("\\", scanner.at + 1):
+            _argument(scanner)
+        elif styled:
+            scanner.take(re.compile(r"\s*\{[^{}]*\}|\s*\\[A-Za-z]+"))
+    else:
+        scanner.at += 1
+    return start, scanner.at
+
+
+def _content(scanner: Scanner) -> str:
+    return scanner.text[slice(*_argument(scanner))].strip()
+
+
+def _emit(scanner: Scanner, tokens: list[Token], start: int) -> None:
+    """Add a command's content, with the command itself inside the span of a lone token."""
+    if len(tokens) == 1:
+        tokens[0].start, tokens[0].end, tokens[0].gap = start, scanner.at, 0
+    scanner.extend(tokens)
+
+
+def _accent(scanner: Scanner, word: str, start: int) -> None:
+    accent, span = lexicon.ACCENTS[word], _argument(scanner)
+    tokens = [token for token in scanner.scan(*span) if token.sign not in ("{", "}")]
+    if not tokens:
+        raise NotationError(f"\\{word} needs a letter", (start, scanner.at))
+    # The hat of σ² and the bar of x_1 belong to the letter; the bar of x² or xy is a mean.
+    allowed = ("_", "^") if accent == "hat" else ("_",)
+    if tokens[0].kind == "name" and (len(tokens) == 1 or tokens[1].sign in allowed):
+        tokens = scanner.scan(*span)
+        letter = next(token for token in tokens if token.kind == "name")
+        letter.text, letter.typed = f"\\{accent}{{{letter.text}}}", False
+        letter.start = start
+        tokens[-1].end = scanner.at
+        _emit(scanner, tokens, start)
+    else:
+        content = " ".join(scanner.text[slice(*span)].split())
+        scanner.add("name", f"\\{accent}{{{content}}}", start)
+
+
+def _bold(scanner: Scanner, word: str, start: int) -> None:
+    tokens = scanner.scan(*_argument(scanner))
+    for token in tokens:
+        token.bold, token.typed = True, False
+    if len(tokens) == 1 and tokens[0].text == "1":
+        tokens = [Token("name", "\\mathbf{1}", start, scanner.at)]
+    _emit(scanner, tokens, start)
+
+
+def _word_token(word: str, start: int, end: int) -> Token:
+    law = word in ("Gamma", "Beta", "Binomial", "Exp")
+    return (None if law else whole_word(word, start, end)) or Token(
+        "name", upright(word), start, end
+    )
+
+
+def _upright(scanner: Scanner, word: str, start: int) -> None:
+    scanner.take(_STAR)
+    span = _argument(scanner)
+    content = "".join(_THIN_SPACE.sub("", scanner.text[slice(*span)]).split())
+    if content.isascii() and content.isalpha() and not re.fullmatch("d[a-z]", content):
+        scanner.extend([_word_token(content, start, scanner.at)])
+    else:
+        _emit(scanner, scanner.scan(*span), start)
+
+
+def _text(scanner: Scanner, word: str, start: int) -> None:
+    first, last = _argument(scanner)
+    for piece in _TEXT_PIECE.finditer(scanner.text, first, last):
+        words = piece[0].replace("i.i.d.", "iid").replace("\\ ", " ").strip(" .,;:~").split()
+        span = (start, scanner.at) if piece.span() == (first, last) else piece.span()
+        if not words:
+            scanner.gap = 2
+        elif piece[0].startswith("$") or not any(c.isalpha() for c in piece[0]):
+            scanner.extend(scanner.scan(*piece.span()))
+        elif len(words) == 1 and words[0].isascii() and words[0].isalpha():
+            scanner.extend([_word_token(words[0], *span)])
+        elif " ".join(words) in ("for all", "for every", "for each", "for any", "such that"):
+            scanner.add("sign", "for", *span)
+        else:
+            scanner.add("words", " ".join(words), *span)
+
+
+def _alphabet(scanner: Scanner, word: str, start: int) -> None:
+    _letter_in_alphabet(scanner, word, _content(scanner), start)
+
+
+def _letter_in_alphabet(scanner: Scanner, alphabet: str, letter: str, start: int) -> None:
+    if not re.fullmatch("[A-Za-z1]+", letter):
+        raise NotationError(f"\\{alphabet} takes a letter", (start, scanner.at))
+    if alphabet in ("mathcal", "mathscr", "mathfrak"):
+        scanner.add("name", f"\\mathcal{{{letter}}}", start)
+    elif letter in ("1", "I"):
+        scanner.add("name", "\\mathbf{1}" if letter == "1" else "I", start)
+    elif letter in _BLACKBOARD:
+        kind, text = _BLACKBOARD[letter]
+        scanner.add("function" if kind == "function" else "name", text, start)
+    else:
+        scanner.add("name", f"\\mathbb{{{letter}}}", start)
+
+
+def _sized(scanner: Scanner, word: str, start: int) -> None:
+    scanner.take(_SPACES)
+    first = scanner.at
+    if not scanner.take(_COMMAND):
+        scanner.at = min(first + 1, len(scanner.text))
+    side = "left" if word.endswith(("left", "l")) else "right" if word.endswith(("t", "r")) else ""
+    delimiter = scanner.text[first : scanner.at]
+    if delimiter == ".":
+        return
+    sign = {"<": "langle", ">": "rangle"}.get(delimiter) or lexicon.SIGNS.get(delimiter)
+    if sign is None:
+        raise NotationError(f"\\{word} needs a bracket after it", (start, scanner.at))
+    middle = sign == "|" and word.endswith(("middle", "m"))
+    scanner.add("sign", "mid" if middle else sign, start).detail = side
+
+
+def _space(scanner: Scanner, word: str, start: int) -> None:
+    scanner.gap = 2
+
+
+def _ignored(scanner: Scanner, word: str, start: int) -> None:
+    if word == "bf":
+        scanner.take(_SPACES)
+        _bold(scanner, word, start)
+
+
+def _ignored_with_argument(scanner: Scanner, word: str, start: int) -> None:
+    scanner.take(_STAR)
+    _argument(scanner)
+
+
+def _wrapper(scanner: Scanner, word: str, start: int) -> None:
+    scanner.extend(scanner.scan(*_argument(scanner)))
+
+
+def _brace(scanner: Scanner, word: str, start: int) -> None:
+    tokens = scanner.scan(*_argument(scanner))
+    if scanner.take(_SCRIPT):
+        _argument(scanner)
+    scanner.extend(tokens)
+
+
+def _annotation(scanner: Scanner, word: str, start: int) -> None:
+    note = _argument(scanner)
+    tokens = scanner.scan(*_argument(scanner))
+    said = scanner.text[slice(*note)].replace(".", "").lower()
+    if len(tokens) == 1 and tokens[0].sign == "~" and re.search("iid|ind", said):
+        tokens[0].text = "iid"
+    elif len(tokens) == 1 and tokens[0].sign == "=" and re.search(r"def\b|delta|triangle", said):
+        tokens[0].text = "=" if "ref" in said else ":="
+    elif word == "underset" and tokens and tokens[-1].kind == "function":
+        tokens.append(Token("sign", "_", start, start))
+        tokens += [Token("sign", "{", *note), *scanner.scan(*note), Token("sign", "}", *note)]
+    _emit(scanner, tokens, start)
+
+
+def _substack(scanner: Scanner, word: str, start: int) -> None:
+    scanner.environments.append("array")
+    tokens = scanner.scan(*_argument(scanner))
+    scanner.environments.pop()
+    for token in tokens:
+        if token.sign == "row":
+            token.text = ","
+    scanner.extend(tokens)
+
+
+def _row(scanner: Scanner, word: str, start: int) -> None:
+    scanner.take(_ROW_SPACING)
+    if scanner.in_grid:
+        scanner.add("sign", "row", start)
+    else:
+        scanner.gap = 2
+
+
+def _begin(scanner: Scanner, word: str, start: int) -> None:
+    name = _content(scanner).rstrip("*")
+    if name not in lexicon.GRIDS | lexicon.LAYOUTS:
+        raise NotationError(f"I do not know the environment {name}", (start, scanner.at))
+    scanner.take(_PLACEMENT)
+    if name == "array":
+        _argument(scanner)
+    scanner.environments.append(name)
+    if scanner.in_grid:
+        scanner.add("sign", "begin", start).detail = name
+
+
+def _end(scanner: Scanner, word: str, start: int) -> None:
+    name = _content(scanner).rstrip("*")
+    if name in lexicon.GRIDS:
+        scanner.add("sign", "end", start)
+    if scanner.environments[-1:] == [name]:
+        scanner.environments.pop()
+    elif name not in lexicon.LAYOUTS:
+        raise NotationError(f"this \\end{{{name}}} has no \\begin", (start, scanner.at))
+
+
+def _arg(scanner: Scanner, word: str, start: int) -> None:
+    match = scanner.take(re.compile(r"(?:\s|\\[,!;])*\\(max|min)(?![A-Za-z])"))
+    if not match:
+        raise NotationError("\\arg needs \\max or \\min after it", (start, scanner.at))
+    scanner.add("function", f"arg{match[1]}", start)
+
+
+_HANDLERS: dict[str, Callable[[Scanner, str, int], None]] = {
+    "bold": _bold,
+    "upright": _upright,
+    "text": _text,
+    "alphabet": _alphabet,
+    "size": _sized,
+    "space": _space,
+    "ignored": _ignored,
+    "ignored with argument": _ignored_with_argument,
+    "wrapper": _wrapper,
+    "brace": _brace,
+    "annotation": _annotation,
+    "substack": _substack,
+    "\\": _row,
+    "cr": _row,
+    "begin": _begin,
+    "end": _end,
+    "arg": _arg,
+}

@@ -1,0 +1,116 @@
+"""A position in a list of tokens, with the look-ahead that the grammar needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from derive.notation.errors import NotationError
+from derive.notation.lexicon import CLOSER, CLOSERS
+from derive.notation.token import Token
+from derive.notation.tokens import tokenize
+from derive.notation.tree import Node
+from derive.notation.vocabulary import Choices, Doubt, Vocabulary
+from derive.notation.words import unknown_word
+
+N = TypeVar("N", bound=Node)
+
+_SHOWN = {"langle": "⟨", "rangle": "⟩", "rfloor": "⌋", "rceil": "⌉", "end": "\\end", "||": "\\|"}
+
+
+class Cursor:
+    def __init__(self, text: str, vocabulary: Vocabulary, choices: Choices) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        self.choices = choices
+        self.tokens = tokenize(text, vocabulary, choices)
+        self.at = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.at]
+
+    @property
+    def sign(self) -> str:
+        token = self.tokens[self.at]
+        return token.text if token.kind == "sign" else ""
+
+    def peek(self, ahead: int) -> Token:
+        return self.token(self.at + ahead)
+
+    def token(self, position: int) -> Token:
+        return self.tokens[min(position, len(self.tokens) - 1)]
+
+    def advance(self) -> Token:
+        token = self.next
+        if token.kind != "end":
+            self.at += 1
+        return token
+
+    def accept(self, *signs: str) -> Token | None:
+        return self.advance() if self.sign in signs else None
+
+    def close(self, opener: Token, *closers: str) -> Token:
+        if self.sign in closers:
+            return self.advance()
+        if self.next.kind != "end" and self.sign not in CLOSERS:
+            raise self.unexpected()
+        written = self.text[opener.start : opener.end]
+        wanted = _SHOWN.get(closers[0], closers[0])
+        raise NotationError(f"this {written} is never closed; add a {wanted}", opener.span)
+
+    def unexpected(self) -> NotationError:
+        token = self.next
+        written = self.text[token.start : token.end]
+        if token.kind == "end":
+            last = self.tokens[max(self.at - 1, 0)]
+            if last is token:
+                return NotationError("there is no formula here", token.span)
+            written = self.text[last.start : last.end]
+            return NotationError(f"something is missing after '{written}'", last.span)
+        if token.kind == "words":
+            return unknown_word(token)
+        if token.sign in CLOSERS and self.level_at(self.at) <= 0:
+            return NotationError(f"this {written} closes nothing; remove it or open it", token.span)
+        return NotationError(f"I did not expect '{written}' here", token.span)
+
+    def level_at(self, position: int) -> int:
+        return sum((t.sign in CLOSER) - (t.sign in CLOSERS) for t in self.tokens[:position])
+
+    def level(self, start: int) -> Iterator[int]:
+        """Positions from `start` that lie outside any further bracket, up to the enclosing one."""
+        depth = 0
+        for position in range(start, len(self.tokens) - 1):
+            sign = self.tokens[position].sign
+            if sign in CLOSERS:
+                depth -= 1
+                if depth < 0:
+                    return
+            if depth == 0:
+                yield position
+            depth += sign in CLOSER
+
+    def signs_inside(self, opener: int) -> list[str]:
+        return [self.tokens[position].sign for position in self.level(opener + 1)]
+
+    def closing(self, opener: int) -> int:
+        """The position of the bracket that closes the one at `opener`."""
+        return min(max(self.level(opener + 1), default=opener) + 1, len(self.tokens) - 1)
+
+    def split_digit(self) -> None:
+        r"""Make the first digit a token of its own, as TeX does in `\frac12`."""
+        token = self.next
+        if token.kind == "number" and token.text.isdigit() and len(token.text) > 1:
+            self.tokens[self.at : self.at + 1] = [
+                replace(token, text=token.text[0], end=token.start + 1),
+                replace(token, text=token.text[1:], start=token.start + 1, gap=0),
+            ]
+
+    def other(self, doubt: Doubt) -> bool:
+        return self.choices.other(doubt, self.next.span)
+
+    def since(self, start: int, node: N) -> N:
+        """Give a newly built node its span, from offset `start` to the last token read."""
+        object.__setattr__(node, "span", (start, self.tokens[max(self.at - 1, 0)].end))
+        return node

@@ -1,0 +1,113 @@
+"""One factor: a number, name, bracket, fraction or call, with what is written after it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from derive.notation import brackets, calculus, calls, scripts
+from derive.notation.errors import NotationError
+from derive.notation.lexicon import CLOSER
+from derive.notation.token import Token
+from derive.notation.tree import (
+    INFINITY,
+    Call,
+    Div,
+    Dots,
+    Listing,
+    Mul,
+    Node,
+    Number,
+    Pow,
+    Symbol,
+    number,
+)
+
+if TYPE_CHECKING:
+    from derive.notation.parser import Parser
+
+
+def factor(parser: Parser) -> Node:
+    start = parser.next.start
+    if operation := calculus.operation(parser):
+        return operation
+    return scripts.postfixes(parser, start, atom(parser))
+
+
+def atom(parser: Parser) -> Node:
+    token = parser.next
+    if token.kind == "number":
+        return _number(parser)
+    if token.kind == "name":
+        return calls.named(parser)
+    if token.kind == "function":
+        return calls.built_in(parser)
+    if token.sign in CLOSER or token.sign in ("|", "||"):
+        return brackets.enclosed(parser)
+    if token.sign in ("frac", "binom"):
+        parser.advance()
+        pair = tex_argument(parser), tex_argument(parser)
+        return parser.since(
+            token.start, Div(*pair) if token.sign == "frac" else Call("binomial", pair)
+        )
+    if token.sign in ("radical", "surd"):
+        return _root(parser)
+    if parser.accept("infinity"):
+        return replace(INFINITY, span=token.span)
+    if parser.accept("dots"):
+        return Dots(span=token.span)
+    if parser.accept("empty"):
+        return Listing((), "{}", span=token.span)
+    raise parser.unexpected()
+
+
+def numeral(token: Token) -> Number:
+    mantissa, _, exponent = token.text.lower().partition("e")
+    _, point, decimals = mantissa.partition(".")
+    last_place = Fraction(10) ** (int(exponent or 0) - len(decimals)) if point else None
+    return Number(Fraction(token.text), last_place, span=token.span)
+
+
+def _number(parser: Parser) -> Node:
+    token = parser.advance()
+    value = numeral(token)
+    if parser.accept("%"):
+        last_place = value.last_place and value.last_place / 100
+        return parser.since(token.start, Number(value.value / 100, last_place))
+    if parser.sign == "degree" or (parser.sign == "^" and parser.peek(1).sign == "circ"):
+        parser.at += 1 + (parser.sign == "^")
+        return parser.since(token.start, Div(Mul((value, Symbol("\\pi"))), number(180)))
+    return value
+
+
+def tex_argument(parser: Parser) -> Node:
+    """A braced group or, as TeX takes it, a single character or command."""
+    if parser.sign == "{":
+        return parser.group()
+    parser.split_digit()
+    token = parser.next
+    if token.kind == "name":
+        parser.advance()
+        return Symbol(token.text, bold=token.bold, span=token.span)
+    with parser.deeper():
+        return atom(parser)
+
+
+def _root(parser: Parser) -> Node:
+    token = parser.advance()
+    if token.sign == "radical" and (opener := parser.accept("[")):
+        degree = parser.sum()
+        parser.close(opener, "]")
+        return parser.since(token.start, Call("root", (tex_argument(parser), degree)))
+    if token.sign == "radical" and parser.next.kind != "number":
+        return parser.since(token.start, Call("sqrt", (tex_argument(parser),)))
+    if parser.sign == "(" or token.sign == "radical":
+        with parser.deeper():
+            return parser.since(token.start, Call("sqrt", (atom(parser),)))
+    inside = parser.factor()
+    if parser.next.kind == "name" and not parser.next.gap and not isinstance(inside, Pow):
+        inside = calls.widened(parser, inside)
+    if isinstance(inside, Dots):
+        raise NotationError("a root needs something under it", token.span)
+    return parser.since(token.start, Call("sqrt", (inside,)))

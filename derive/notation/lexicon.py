@@ -1,0 +1,292 @@
+"""Every spelling that the reader accepts, each mapped to one canonical token."""
+
+import unicodedata
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {spelling: meaning for meaning, text in table.items() for spelling in text.split()}
+
+
+_LOWER_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega"
+)
+_UPPER_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+
+
+def _greek_character(word: str) -> str:
+    case = "CAPITAL" if word[0].isupper() else "SMALL"
+    return unicodedata.lookup(f"GREEK {case} LETTER {word.upper().replace('LAMBDA', 'LAMDA')}")
+
+
+CHARACTER_OF = {f"\\{w}": _greek_character(w) for w in f"{_LOWER_GREEK} {_UPPER_GREEK}".split()}
+CHARACTER_OF |= {"\\ell": "ℓ"}
+
+NAME_WORDS = {name[1:]: name for name in CHARACTER_OF}
+NAME_WORDS |= {f"var{word}": f"\\{word}" for word in ("epsilon", "theta", "phi", "rho", "sigma")}
+NAME_WORDS |= {"varSigma": "\\Sigma", "varPhi": "\\Phi", "varGamma": "\\Gamma"}
+NAME_WORDS |= {"lamda": "\\lambda", "eps": "\\epsilon"}
+
+NAME_CHARACTERS = {character: name for name, character in CHARACTER_OF.items()} | {
+    "∆": "\\Delta",
+    "ℝ": "\\mathbb{R}",
+    "ℕ": "\\mathbb{N}",
+    "ℤ": "\\mathbb{Z}",
+    "𝒩": "\\mathcal{N}",
+    "𝓝": "\\mathcal{N}",
+    "𝟙": "\\mathbf{1}",
+    "ℙ": "P",
+}
+
+FUNCTIONS = _spellings(
+    {
+        "ln": "ln log Log Ln LN",
+        "log2": "log2",
+        "log10": "log10",
+        "log1p": "log1p",
+        "exp": "exp Exp",
+        "sqrt": "sqrt Sqrt SQRT",
+        "cbrt": "cbrt",
+        "root": "root nthroot",
+        "pow": "pow",
+        "abs": "abs Abs",
+        "sign": "sign sgn",
+        "floor": "floor",
+        "ceil": "ceil ceiling",
+        "factorial": "factorial",
+        "binomial": "binomial binom choose nchoosek comb nCr",
+        "digamma": "digamma",
+        "lgamma": "lgamma gammaln loggamma",
+        "arcsin": "arcsin asin",
+        "arccos": "arccos acos",
+        "arctan": "arctan atan",
+        "arsinh": "arsinh arcsinh asinh",
+        "arcosh": "arcosh arccosh acosh",
+        "artanh": "artanh arctanh atanh",
+        "erf": "erf",
+        "erfc": "erfc",
+        "Phi": "pnorm normcdf",
+        "Phi_inverse": "qnorm norminv probit",
+        "sigmoid": "sigmoid Sigmoid expit logistic sigm",
+        "logit": "logit",
+        "softplus": "softplus",
+        "softmax": "softmax Softmax",
+        "logsumexp": "logsumexp LSE",
+        "relu": "relu ReLU",
+        "max": "max Max",
+        "min": "min Min",
+        "argmax": "argmax",
+        "argmin": "argmin",
+        "transpose": "transpose Transpose",
+        "inverse": "inv inverse Inverse",
+        "trace": "tr Tr trace Trace",
+        "det": "det Det",
+        "logdet": "logdet",
+        "norm": "norm",
+        "diag": "diag Diag",
+        "inner": "dot",
+        "eye": "eye",
+        "array": "array matrix Matrix",
+        "indicator": "indicator",
+        "E": "Expectation",
+        "Var": "Var var Variance",
+        "Cov": "Cov cov Covariance",
+        "Corr": "Corr corr Cor cor",
+        "SD": "SD sd std Std",
+        "median": "median Median med Med",
+        "mode": "mode Mode",
+        "sum": "sum Sum",
+        "product": "prod product Product",
+        "integral": "int integrate integral Integral",
+        "diff": "diff Derivative",
+        "limit": "lim limit",
+        "sup": "sup",
+    }
+) | {
+    name: name
+    for name in ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech")
+}
+
+LAWS = _spellings(
+    {
+        "normal": "N Normal Norm Gaussian Gauss MVN",
+        "bernoulli": "Bernoulli Bern Ber",
+        "binomial": "Binomial Binom Bin",
+        "categorical": "Categorical Cat",
+        "poisson": "Poisson Poiss Pois Poi Po",
+        "geometric": "Geometric Geom Geo",
+        "exponential": "Exponential Expo Expon",
+        "gamma": "Gamma Gam Ga",
+        "beta": "Beta Bet Be",
+        "uniform": "U Uniform Unif",
+        "laplace": "Laplace Lap",
+        "chi_squared": "ChiSquared ChiSq",
+    }
+)
+
+KEYWORDS = _spellings(
+    {
+        "and": "and AND",
+        "or": "or OR",
+        "not": "not",
+        "if": "if when",
+        "for": "for where with",
+        "otherwise": "otherwise else elsewhere",
+        "in": "in",
+        "infinity": "inf Inf infty infinity Infinity oo",
+    }
+)
+
+PROPERTY_WORDS = frozenset(
+    _spellings(
+        {
+            "": "is are random independent iid symmetric positive definite semidefinite diagonal "
+            "orthogonal invertible idempotent integer integers real constant constants "
+            "uncorrelated nonnegative"
+        }
+    )
+)
+
+SIGNS = _spellings(
+    {
+        "+": "+",
+        "-": "- − – — ‐ ‑",
+        "pm": r"\pm ± +/- +-",
+        "mp": r"\mp ∓",
+        "*": r"* \ast ∗ @",
+        "dot": r"\cdot \cdotp \bullet · ⋅ ∙ •",
+        "times": r"\times ×",
+        "hadamard": r"\odot ⊙ .*",
+        "circ": r"\circ ∘",
+        "degree": r"° \degree",
+        "star": r"\star ⋆",
+        "/": r"/ ⁄ ∕ \div ÷ \slash",
+        "over": r"\over",
+        "choose": r"\choose",
+        "^": "^ ** ˆ",
+        "_": "_",
+        "!": "!",
+        "'": r"' ′ ’ \prime",
+        "%": r"% \%",
+        "top": r"\top \intercal ⊤",
+        ".T": ".T",
+        "=": r"= == \equiv ≡",
+        "!=": r"\ne \neq ≠ <> \not= =/=",
+        "<": r"< \lt",
+        ">": r"> \gt",
+        "<=": r"<= =< \le \leq \leqslant \leqq ≤ ⩽ ≦",
+        ">=": r">= \ge \geq \geqslant \geqq ≥ ⩾ ≧",
+        ":=": r":= \coloneqq \coloneq \triangleq \doteq ≔ ≜",
+        "=:": r"=: \eqqcolon",
+        "approx": r"\approx \simeq \cong ≈ ≃",
+        "propto": r"\propto ∝",
+        "in": r"\in ∈",
+        "notin": r"\notin \not\in ∉",
+        "~": r"\sim ∼",
+        "succ": r"\succ ≻",
+        "succeq": r"\succeq ⪰",
+        "perp": r"\perp \bot ⊥ ⟂ ⫫",
+        "to": r"\to \rightarrow \mapsto → ->",
+        "implies": r"\implies \Rightarrow \Longrightarrow ⇒ ⟹",
+        "iff": r"\iff \Leftrightarrow \Longleftrightarrow ⇔ ⟺ <=>",
+        "and": r"\land \wedge ∧ &&",
+        "or": r"\lor \vee ∨",
+        "not": r"\neg \lnot ¬",
+        "for": r"\forall ∀",
+        "union": r"\cup ∪",
+        "intersection": r"\cap ∩",
+        "setminus": r"\setminus \backslash ∖",
+        "empty": r"\emptyset \varnothing ∅",
+        "dots": r"\dots \ldots \cdots \dotsb \dotsc \dotsm \vdots \ddots ... .. … ⋯",
+        "infinity": r"\infty ∞",
+        "partial": r"\partial ∂",
+        "nabla": r"\nabla ∇",
+        "frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+        "binom": r"\binom \dbinom \tbinom",
+        "radical": r"\sqrt",
+        "surd": "√",
+        ",": ",",
+        ";": ";",
+        ":": r": \colon",
+        ".": ".",
+        "mid": r"\mid ∣",
+        "|": r"| \vert \lvert \rvert",
+        "||": r"\| \Vert \lVert \rVert \parallel ‖ ∥",
+        "(": r"( \lparen",
+        ")": r") \rparen",
+        "[": r"[ \lbrack \llbracket",
+        "]": r"] \rbrack \rrbracket",
+        "{": "{",
+        "}": "}",
+        "\\{": r"\{ \lbrace",
+        "\\}": r"\} \rbrace",
+        "langle": r"\langle ⟨",
+        "rangle": r"\rangle ⟩",
+        "lfloor": r"\lfloor ⌊",
+        "rfloor": r"\rfloor ⌋",
+        "lceil": r"\lceil ⌈",
+        "rceil": r"\rceil ⌉",
+    }
+)
+
+FUNCTION_CHARACTERS = {"∑": "sum", "∏": "product", "∫": "integral", "𝔼": "E", "∛": "cbrt"}
+
+CLOSER = {
+    "(": ")",
+    "[": "]",
+    "{": "}",
+    "\\{": "\\}",
+    "langle": "rangle",
+    "lfloor": "rfloor",
+    "lceil": "rceil",
+    "begin": "end",
+}
+CLOSERS = frozenset(CLOSER.values())
+
+ACCENTS = _spellings(
+    {
+        "hat": "hat widehat \u0302",
+        "bar": "bar overline \u0304 \u0305",
+        "tilde": "tilde widetilde \u0303",
+        "check": "check",
+        "dot": "dot \u0307",
+    }
+)
+
+COMMAND_ROLES = _spellings(
+    {
+        "bold": "mathbf boldsymbol bm pmb vec mathbfit symbf bold textbf underline",
+        "upright": "mathrm operatorname mathsf mathit mathtt mathop textsf texttt textsc",
+        "text": "text textrm textit textnormal mbox hbox",
+        "alphabet": "mathbb mathcal mathscr mathfrak mathds mathbbm Bbb",
+        "size": "left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr "
+        "bigm Bigm mleft mright",
+        "space": ", ; : > quad qquad enspace thinspace space",
+        "ignored": "! ( ) [ ] displaystyle textstyle scriptstyle limits nolimits nonumber notag "
+        "rm it sf bf hline allowbreak mathstrut strut qedhere small",
+        "ignored with argument": "label tag hspace vspace phantom hphantom vphantom color eqref",
+        "wrapper": "boxed cancel bcancel xcancel smash mathclap ensuremath mathrel mathbin mathord",
+        "brace": "underbrace overbrace",
+        "annotation": "overset underset stackrel textcolor",
+    }
+)
+
+GRIDS = frozenset(
+    {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array"}
+    | {"psmallmatrix", "bsmallmatrix", "cases", "dcases"}
+)
+LAYOUTS = frozenset(
+    {"aligned", "align", "split", "gathered", "gather", "equation", "multline", "eqnarray"}
+    | {"displaymath", "math", "multlined", "flalign"}
+)
+
+SUPERSCRIPTS = dict(
+    zip(
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᴺᴷᴹᴰᴬᴮᵅᵝᵞᶿᐟ",
+        "0123456789+-=()abcdefghijklmnoprstuvwxyzTNKMDABαβγθ/",
+        strict=True,
+    )
+)
+SUBSCRIPTS = dict(
+    zip("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦ", "0123456789+-=()aehijklmnoprstuvxβ", strict=True)
+)

@@ -1,0 +1,367 @@
+"""A tree to LaTeX that reads back as the same tree, or to plain Unicode for a terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from derive.notation import tree as t
+from derive.notation.lexicon import CHARACTER_OF
+
+_LIST, _LOGIC, _RELATION, _SUM, _PRODUCT, _FACTOR, _ATOM = range(7)
+
+_SIGNS = {
+    "!=": (r"\neq", "≠"),
+    "<=": (r"\leq", "≤"),
+    ">=": (r"\geq", "≥"),
+    "approx": (r"\approx", "≈"),
+    "propto": (r"\propto", "∝"),
+    "in": (r"\in", "∈"),
+    "notin": (r"\notin", "∉"),
+    "~": (r"\sim", "∼"),
+    "iid": (r"\overset{\text{iid}}{\sim}", "∼ iid"),
+    "succ": (r"\succ", "≻"),
+    "succeq": (r"\succeq", "⪰"),
+    "perp": (r"\perp", "⊥"),
+    "to": (r"\to", "→"),
+    "is": ("", "is"),
+    "and": (r"\text{ and }", "and"),
+    "or": (r"\text{ or }", "or"),
+    "not": (r"\neg", "not"),
+    "implies": (r"\implies", "⇒"),
+    "iff": (r"\iff", "⇔"),
+    "pm": (r"\pm", "±"),
+    "mp": (r"\mp", "∓"),
+    "union": (r"\cup", "∪"),
+    "intersection": (r"\cap", "∩"),
+    "setminus": (r"\setminus", "∖"),
+    "hadamard": (r"\odot", "⊙"),
+    "circ": (r"\circ", "∘"),
+    "dot": (r"\cdot", "·"),
+    "times": (r"\times", "*"),
+    "mid": (r"\mid", "|"),
+    "pi": (r"\pi", "π"),
+    "infinity": (r"\infty", "∞"),
+    "dots": (r"\dots", "…"),
+    "partial": (r"\partial ", "∂"),
+    "sum": (r"\sum", "∑"),
+    "product": (r"\prod", "∏"),
+    "integral": (r"\int", "∫"),
+    "max": (r"\max", "max"),
+    "min": (r"\min", "min"),
+    "argmax": (r"\arg\max", "argmax"),
+    "argmin": (r"\arg\min", "argmin"),
+    "E": (r"\mathbb{E}", "E"),
+    "gamma": (r"\Gamma", "Γ"),
+    "Phi": (r"\Phi", "Φ"),
+    "Phi_inverse": (r"\Phi^{-1}", "Φ^(-1)"),
+    "trace": (r"\operatorname{tr}", "tr"),
+    "inverse": (r"\operatorname{inv}", "inv"),
+    "indicator": (r"\mathbf{1}", "𝟙"),
+}
+_TEX_FUNCTIONS = {"ln", "exp", "det", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan"}
+_FENCES = {
+    "bars": ((r"\left|", r"\right|"), ("|", "|")),
+    "abs": ((r"\left|", r"\right|"), ("|", "|")),
+    "norm": ((r"\left\|", r"\right\|"), ("‖", "‖")),
+    "floor": ((r"\lfloor ", r"\rfloor "), ("⌊", "⌋")),
+    "ceil": ((r"\lceil ", r"\rceil "), ("⌈", "⌉")),
+    "inner": ((r"\langle ", r"\rangle "), ("⟨", "⟩")),
+}
+_COMBINING = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307"}
+_TEX_SPECIALS = re.compile(r"[\\{}$%&#^_~]")
+
+
+def to_latex(node: t.Node) -> str:
+    return _Printer(latex=True).at(node, _LIST)
+
+
+def to_text(node: t.Node) -> str:
+    return _Printer(latex=False).at(node, _LIST)
+
+
+def plain_name(name: str) -> str:
+    r"""`\hat{\mu}_{A}` as μ̂_A."""
+    name = re.sub(r"\\[A-Za-z]+", lambda m: CHARACTER_OF.get(m[0], m[0]), name)
+    name = re.sub(r"\\math\w+\{([^{}]*)\}", r"\1", name)
+    name = re.sub(r"\\(\w+)\{([^{}]*)\}", lambda m: m[2] + _COMBINING.get(m[1], ""), name)
+    return re.sub(r"\{([^\W_]+|\*)\}", r"\1", name)
+
+
+def _decimal(value: Fraction, places: int) -> str:
+    digits = str(round(value * 10**places)).rjust(places + 1, "0")
+    return f"{digits[:-places]}.{digits[-places:]}"
+
+
+def _places(value: Fraction) -> int | None:
+    """How many decimal places write `value` exactly, if any do."""
+    places = range(value.denominator.bit_length() + 1)
+    return next((n for n in places if 10**n % value.denominator == 0), None)
+
+
+class _Printer:
+    def __init__(self, *, latex: bool) -> None:
+        self.latex = latex
+
+    def sign(self, name: str) -> str:
+        return _SIGNS[name][not self.latex] if name in _SIGNS else name
+
+    def round(self, text: str) -> str:
+        tall = self.latex and re.search(r"\\(frac|sum|prod|int|begin)", text)
+        return rf"\left({text}\right)" if tall else f"({text})"
+
+    def script(self, mark: str, text: str) -> str:
+        if self.latex:
+            return f"{mark}{{{text}}}"
+        if re.fullmatch(r"\w|[0-9]+", text):
+            return mark + text
+        return f"^({text})" if mark == "^" else f"_{{{text}}}"
+
+    def at(self, node: t.Node, needed: int) -> str:
+        text, binding = self.printed(node)
+        return text if binding >= needed else self.round(text)
+
+    def commas(self, nodes: Iterable[t.Node], separator: str = ", ") -> str:
+        return separator.join(self.at(node, _LOGIC) for node in nodes)
+
+    def printed(self, node: t.Node) -> tuple[str, int]:
+        """The text, and how tightly it holds together."""
+        match node:
+            case t.Number():
+                return self.number(node)
+            case t.Constant(name):
+                return self.sign(name), _ATOM
+            case t.Symbol():
+                return self.symbol(node), _ATOM
+            case t.Entry(of, indices):
+                plain = isinstance(of, t.Symbol) and not of.indices and "_" not in of.name
+                base = self.at(of, _ATOM) if plain else self.round(self.at(of, _LIST))
+                return base + self.script("_", self.commas(indices, ",")), _ATOM
+            case t.Add(terms):
+                return self.sum(terms), _SUM
+            case t.Neg(operand):
+                return "-" + self.at(operand, _PRODUCT), _SUM
+            case t.Mul():
+                return self.product(node), _PRODUCT
+            case t.Div(top, bottom):
+                return self.fraction(top, bottom)
+            case t.Pow(base, exponent):
+                return self.base(base) + self.script("^", self.at(exponent, _SUM)), _FACTOR
+            case t.Call():
+                return self.call(node)
+            case t.Apply(function, arguments, primes):
+                if function.name.endswith(")"):
+                    return self.probability(function.name, arguments), _ATOM
+                return self.symbol(function) + "'" * primes + self.arguments(arguments), _ATOM
+            case t.Reduce() | t.Derivative() | t.Integral() | t.At():
+                return self.operator(node), _PRODUCT
+            case t.Statistic(kind, body, given):
+                arguments = (body, t.Call("given", given)) if given else (body,)
+                return self.call(t.Call("E" if kind == "mean" else kind, arguments))
+            case t.Matrix() | t.Filled() | t.Cases() | t.Listing():
+                return self.collection(node), _LIST if getattr(node, "brackets", 1) == "" else _ATOM
+            case t.Dots():
+                return self.sign("dots"), _ATOM
+            case t.Words(text):
+                return (rf"\text{{{_TEX_SPECIALS.sub('', text)}}}" if self.latex else text), _ATOM
+        return self.statement(node)
+
+    def number(self, node: t.Number) -> tuple[str, int]:
+        places = _places(node.last_place or node.value)
+        if node.last_place and node.last_place >= 1:
+            power = len(str(node.last_place))
+            return f"{_decimal(node.value / 10**power, 1)}e{power}", _ATOM
+        if places is None:
+            return self.fraction(t.number(node.value.numerator), t.number(node.value.denominator))
+        return (_decimal(node.value, places) if places else str(node.value)), _ATOM
+
+    def symbol(self, node: t.Symbol) -> str:
+        name = node.name if self.latex else plain_name(node.name)
+        if self.latex and node.bold:
+            name = rf"\boldsymbol{{{name}}}"
+        upper, lower = node.indices[: node.raised], node.indices[node.raised :]
+        if upper:
+            name += f"^{{({self.commas(upper, ',')})}}"
+        if not lower:
+            return name
+        letters = all(isinstance(i, t.Symbol) and len(i.name) == 1 for i in lower)
+        name = f"{{{name}}}" if "_" in name else name
+        return name + self.script("_", self.commas(lower, "" if letters else ","))
+
+    def probability(self, name: str, arguments: tuple[t.Node, ...]) -> str:
+        """A probability's name shows its arguments, with a dot for each of the first few."""
+        for argument in arguments[: name.count("·")]:
+            name = name.replace("·", self.at(argument, _SUM), 1)
+        return name
+
+    def base(self, node: t.Node) -> str:
+        text = self.at(node, _ATOM)
+        doubtful = isinstance(node, t.Call) and node.function in ("ln", "E")
+        raised = isinstance(node, t.Symbol) and (node.raised or "^" in node.name)
+        if self.latex and raised:
+            return f"{{{text}}}"
+        return self.round(text) if doubtful else text
+
+    def sum(self, terms: tuple[t.Node, ...]) -> str:
+        pieces = []
+        for term in terms:
+            text, binding = self.printed(term)
+            if isinstance(term, t.Neg):
+                pieces.append(f"- {text[1:]}" if pieces else text)
+            elif isinstance(term, t.Call) and term.function in ("pm", "mp"):
+                pieces.append(text)
+            else:
+                text = text if binding > _SUM else self.round(text)
+                pieces.append(f"+ {text}" if pieces else text)
+        return " ".join(pieces)
+
+    def product(self, node: t.Mul) -> str:
+        text = ""
+        for at, factor in enumerate(node.factors):
+            operator = isinstance(factor, t.Reduce | t.Derivative | t.Integral)
+            last = at == len(node.factors) - 1
+            piece = self.at(factor, _PRODUCT if operator and last else _FACTOR)
+            before = node.factors[at - 1]
+            # A name before a bracket could be read as a function.
+            applied = piece.startswith(("(", r"\left(")) and (
+                isinstance(before, t.Symbol) or isinstance(getattr(before, "base", 0), t.Symbol)
+            )
+            numeral = piece[0].isdigit() or (
+                isinstance(before, t.Number) and piece.startswith(r"\frac")
+            )
+            if at in node.dotted or (at and (numeral or applied)):
+                text += f" {self.sign('dot')} "
+            elif at:
+                text += " "
+            text += piece
+        return text
+
+    def fraction(self, top: t.Node, bottom: t.Node) -> tuple[str, int]:
+        if self.latex:
+            return rf"\frac{{{self.at(top, _SUM)}}}{{{self.at(bottom, _SUM)}}}", _FACTOR
+        above = self.at(top, _PRODUCT if isinstance(top, t.Mul) else _FACTOR)
+        return f"{above}/{self.at(bottom, _FACTOR)}", _PRODUCT
+
+    def arguments(self, arguments: tuple[t.Node, ...], *, square: bool = False) -> str:
+        text = ""
+        for argument in arguments:
+            if isinstance(argument, t.Call) and argument.function == "given":
+                text += f" {self.sign('mid')} {self.commas(argument.arguments)}"
+            else:
+                text += (", " if text else "") + self.at(argument, _LOGIC)
+        if square:
+            return rf"\left[{text}\right]" if self.latex else f"[{text}]"
+        return self.round(text)
+
+    def call(self, node: t.Call) -> tuple[str, int]:
+        function, arguments = node.function, node.arguments
+        match function, arguments:
+            case "transpose", (operand,):
+                return self.base(operand) + (r"^{\top}" if self.latex else "ᵀ"), _FACTOR
+            case "factorial" | "prime", (operand,):
+                return self.base(operand) + ("!" if function == "factorial" else "'"), _FACTOR
+            case "pm" | "mp", (operand,):
+                return f"{self.sign(function)} {self.at(operand, _PRODUCT)}", _SUM
+            case "union" | "intersection" | "setminus" | "hadamard" | "circ", (left, right):
+                return (
+                    f"{self.at(left, _FACTOR)} {self.sign(function)} {self.at(right, _FACTOR)}",
+                    _SUM,
+                )
+            case "sqrt", (operand,) if self.latex:
+                return rf"\sqrt{{{self.at(operand, _SUM)}}}", _ATOM
+            case "root", (operand, degree) if self.latex:
+                return rf"\sqrt[{self.at(degree, _SUM)}]{{{self.at(operand, _SUM)}}}", _ATOM
+            case "binomial", (top, bottom) if self.latex:
+                return rf"\binom{{{self.at(top, _SUM)}}}{{{self.at(bottom, _SUM)}}}", _ATOM
+            case "norm_1" | "norm_infinity", _:
+                order = t.ONE if function == "norm_1" else t.INFINITY
+                return self.call(t.Call("norm", (*arguments, order)))
+            case "norm", (operand, order):
+                norm = self.call(t.call("norm", operand))[0]
+                return norm + self.script("_", self.at(order, _SUM)), _ATOM
+            case "ln", (operand, base):
+                name = (r"\log" if self.latex else "log") + self.script("_", self.at(base, _SUM))
+                return name + self.arguments((operand,)), _ATOM
+            case _, (*rest, t.Call("under", below)):
+                name = self.function(function) + self.script("_", self.commas(below))
+                return name + self.arguments(tuple(rest), square=True), _ATOM
+            case _ if function in _FENCES:
+                left_fence, right_fence = _FENCES[function][not self.latex]
+                return left_fence + self.commas(arguments) + right_fence, _ATOM
+        return self.function(function) + self.arguments(arguments, square=function == "E"), _ATOM
+
+    def function(self, name: str) -> str:
+        if name in _SIGNS or not self.latex:
+            return self.sign(name)
+        spaced = name.replace("_", r"\,")
+        return f"\\{name}" if name in _TEX_FUNCTIONS else rf"\operatorname{{{spaced}}}"
+
+    def limits(self, lower: str, upper: t.Node | None) -> str:
+        above = self.script("^", self.at(upper, _SUM)) if upper else ""
+        return (self.script("_", lower) if lower else "") + above
+
+    def operator(self, node: t.Reduce | t.Derivative | t.Integral | t.At) -> str:
+        body = self.at(node.body, _PRODUCT)
+        match node:
+            case t.Reduce(operator, index, lower, upper, _, condition):
+                start = "=".join(self.at(part, _SUM) for part in (index, lower) if part)
+                rule = self.at(condition, _LOGIC) if condition else ""
+                named = lower is None and rule.startswith(start)
+                below = rule if rule and named else ", ".join(filter(None, (start, rule)))
+                return f"{self.sign(operator)}{self.limits(below, upper)} {body}"
+            case t.Integral(_, variable, lower, upper):
+                limits = self.limits(self.at(lower, _SUM) if lower else "", upper)
+                space = r"\," if self.latex else " "
+                return f"{self.sign('integral')}{limits} {body}{space}d{self.symbol(variable)}"
+            case t.Derivative(_, variable):
+                d, by = self.sign("partial"), self.at(variable, _FACTOR)
+                head = rf"\frac{{{d}}}{{{d}{by}}}" if self.latex else f"{d}/{d}{by}"
+                return f"{head} {self.round(self.at(node.body, _LIST))}"
+        point = f"{self.symbol(node.variable)}={self.at(node.value, _SUM)}"
+        return self.arguments((node.body,), square=True) + self.script("_", point)
+
+    def collection(self, node: t.Matrix | t.Filled | t.Cases | t.Listing) -> str:
+        match node:
+            case t.Matrix(rows, oriented=False):
+                return self.round(self.commas(row[0] for row in rows))
+            case t.Matrix(rows) if self.latex:
+                grid = r" \\ ".join(self.commas(row, " & ") for row in rows)
+                return rf"\begin{{pmatrix}} {grid} \end{{pmatrix}}"
+            case t.Matrix(rows):
+                return f"[{'; '.join(self.commas(row) for row in rows)}]"
+            case t.Filled(kind):
+                ones = self.sign("indicator")
+                return {"identity": "I", "zeros": "0", "ones": ones}[kind]
+            case t.Listing(items, brackets):
+                if brackets == "{}" and self.latex:
+                    return rf"\{{{self.commas(items)}\}}"
+                return brackets[:1] + self.commas(items) + brackets[1:]
+        assert isinstance(node, t.Cases)
+        tab, words = (" & ", r"\text{{{}}}") if self.latex else (" ", "{}")
+        lines = [
+            self.at(value, _SUM)
+            + tab
+            + (words.format("if ") + self.at(rule, _LOGIC) if rule else words.format("otherwise"))
+            for value, rule in zip(node.values, node.conditions, strict=True)
+        ]
+        if self.latex:
+            return r"\begin{cases} " + r" \\ ".join(lines) + r" \end{cases}"
+        return self.round("; ".join(lines))
+
+    def statement(self, node: t.Node) -> tuple[str, int]:
+        match node:
+            case t.Relation(operator, left, right):
+                return self.statement(t.Chain((left, right), (operator,)))
+            case t.Chain(sides, operators):
+                text = self.at(sides[0], _SUM)
+                for operator, side in zip(operators, sides[1:], strict=True):
+                    text += f" {self.sign(operator)} {self.at(side, _SUM)}"
+                return text, _RELATION
+            case t.Logic("not", (part,)):
+                return f"{self.sign('not')} {self.at(part, _ATOM)}", _LOGIC
+            case t.Logic(operator, ()):
+                return self.printed(t.Words("true" if operator == "and" else "false"))
+        assert isinstance(node, t.Logic)
+        joined = f" {self.sign(node.operator)} ".join(self.at(p, _RELATION) for p in node.parts)
+        return joined, _LOGIC

@@ -1,0 +1,333 @@
+"""Subscripts, superscripts, primes and factorials."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from derive.notation import factors
+from derive.notation.errors import NotationError
+from derive.notation.token import Token
+from derive.notation.tree import (
+    Add,
+    At,
+    Call,
+    Chain,
+    Entry,
+    Listing,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Symbol,
+    Words,
+    number,
+)
+from derive.notation.vocabulary import Doubt
+
+if TYPE_CHECKING:
+    from derive.notation.parser import Parser
+
+_MARKS = {"*": "*", "star": "*", "+": "+", "-": "-"}
+
+
+def symbol(parser: Parser) -> tuple[Symbol, Node | None]:
+    """A name with its indices, and an exponent written before them, as in `\\sigma^2_B`."""
+    token = parser.advance()
+    name, indices, raised, exponent = token.text, list[Node](), 0, None
+    if parser.in_script:
+        while parser.accept("'"):
+            name += "'"
+    if attached := _attached_index(parser, token):
+        indices += attached
+    while True:
+        if parser.sign == "_" and len(indices) == raised:
+            indices += subscript(parser, token)
+        elif label := _raised_label(parser):
+            name = f"{name}^{{{label}}}"
+        elif not raised and _is_raised_index(parser, name):
+            parser.advance()
+            upper = _as_indices(parser.group(script=True))
+            indices, raised = [*upper, *indices], len(upper)
+        elif exponent is None and _exponent_precedes_subscript(parser):
+            exponent = _exponent(parser)
+        else:
+            node = Symbol(name, tuple(indices), token.bold, raised)
+            return parser.since(token.start, node), exponent
+
+
+def _attached_index(parser: Parser, name: Token) -> list[Node]:
+    """`x2` for x_2, and `x[n]` for x_n."""
+    token, vocabulary = parser.next, parser.vocabulary
+    if token.gap or not name.typed or parser.in_script:
+        return []
+    if token.kind == "number" and token.text.isdigit():
+        known = (name.text, token.text) in vocabulary.subscripted
+        if not known and (name.text, 0) in vocabulary.values:
+            written = parser.text[name.start : name.end]
+            message = (
+                f"write {written}^{token.text}, {token.text}*{written} or {written}_{token.text}"
+            )
+            raise NotationError(
+                f"this could mean several things: {message}", (name.start, token.end)
+            )
+        return [factors.numeral(parser.advance())]
+    if token.sign == "[" and token.typed and name.text not in ("E", "I", "P", "V"):
+        inside = parser.tokens[parser.at + 1 : parser.closing(parser.at)]
+        plain = all(t.sign == "," if at % 2 else t.kind != "sign" for at, t in enumerate(inside))
+        if inside and plain and (name.text, 0) not in vocabulary.functions:
+            opener = parser.advance()
+            items = parser.items(",")
+            parser.close(opener, "]")
+            return items
+    return []
+
+
+def _script_tokens(parser: Parser, position: int) -> list[Token]:
+    if parser.token(position).sign != "{":
+        return [parser.token(position)]
+    return parser.tokens[position + 1 : parser.closing(position)]
+
+
+def _raised_label(parser: Parser) -> str | None:
+    r"""`w^*` and `\theta^{\text{new}}` are names of their own."""
+    if parser.sign != "^":
+        return None
+    inside = _script_tokens(parser, parser.at + 1)
+    braced = parser.peek(1).sign == "{"
+    text = "".join(token.text for token in inside).strip("()")
+    if len(inside) == 1 and text in _MARKS and (braced or text in ("*", "star")):
+        label = _MARKS[text]
+    elif re.fullmatch(r"\\mathrm\{\w+\}|ML|MLE|MAP|OLS", text):
+        label = text if text.startswith("\\") else f"\\mathrm{{{text}}}"
+    else:
+        return None
+    parser.at += 1 + len(inside) + 2 * braced
+    return label
+
+
+def _is_raised_index(parser: Parser, name: str) -> bool:
+    if (
+        parser.sign != "^"
+        or parser.peek(1).sign != "{"
+        or parser.peek(2).sign != "("
+        or name == "e"
+    ):
+        return False
+    close = parser.closing(parser.at + 2)
+    if parser.token(close + 1).sign != "}":
+        return False
+    inside = [token.text for token in parser.tokens[parser.at + 3 : close]]
+    iterate = len(inside) == 3 and inside[0] in "tkil" and inside[1] in "+-" and inside[2] == "1"
+    if len(inside) != 1 and not iterate:
+        return False
+    known = parser.vocabulary.values
+    power = (name, 0) in known and not any((name, count) in known for count in (1, 2))
+    return parser.other(Doubt.RAISED_INDEX) == power
+
+
+def _exponent_precedes_subscript(parser: Parser) -> bool:
+    if parser.sign != "^":
+        return False
+    after = parser.closing(parser.at + 1) if parser.peek(1).sign == "{" else parser.at + 1
+    lone_name = parser.peek(1).kind == "name" and parser.peek(1).text != "T"
+    return parser.token(after + 1).sign == "_" and not lone_name
+
+
+def subscript(parser: Parser, base: Token | None = None) -> list[Node]:
+    """The indices after `_`. What is not mathematics, such as `{1|2}`, is kept as a label."""
+    parser.advance()
+    if parser.sign not in ("{", "("):
+        return _bare_subscript(parser, base)
+    opener, close = parser.at, parser.closing(parser.at)
+    inside = parser.tokens[opener + 1 : close]
+    if parser.tokens[close].kind == "end":
+        raise NotationError("this subscript is never closed; add a }", parser.next.span)
+    label = "".join(parser.text[parser.next.end : parser.tokens[close].start].split())
+    ordered = parser.sign == "{" and bool(inside) and inside[0].sign == "(" and len(inside) == 3
+    if not ordered:
+        try:
+            parser.advance()
+            with parser.bracketed(script=True):
+                node = _juxtaposed_indices(parser, inside) or parser.listing()
+            if parser.at == close:
+                parser.advance()
+                return _as_indices(node)
+        except NotationError:
+            pass
+    parser.at = close + 1
+    return [parser.since(parser.tokens[opener].start, Words(label))]
+
+
+def _juxtaposed_indices(parser: Parser, inside: list[Token]) -> Node | None:
+    """`i1` in x_{i1} is two indices, but `2n` in x_{2n} is one."""
+    kinds = [token.kind for token in inside]
+    if kinds != ["name", "number"] and (kinds != ["number", "name"] or inside[0].text != "1"):
+        return None
+    return Listing(tuple(_single(parser.advance()) for _ in inside))
+
+
+def _as_indices(node: Node) -> list[Node]:
+    if isinstance(node, Listing) and node.brackets in ("", "()"):
+        return list(node.items)
+    if isinstance(node, Mul) and all(isinstance(factor, Symbol) for factor in node.factors):
+        return list(node.factors)
+    return [node]
+
+
+def _single(token: Token) -> Node:
+    if token.kind == "number":
+        return factors.numeral(token)
+    return Symbol(token.text, bold=token.bold, span=token.span)
+
+
+def _bare_subscript(parser: Parser, base: Token | None) -> list[Node]:
+    token = parser.next
+    if token.sign in ("+", "*", "star", "infinity") or token.kind in ("function", "words"):
+        parser.advance()
+        return [Words(_MARKS.get(token.text, token.text), span=token.span)]
+    if token.sign == "-" and parser.peek(1).kind == "number":
+        parser.advance()
+        return [parser.since(token.start, Neg(_single(parser.advance())))]
+    if token.kind not in ("name", "number"):
+        raise parser.unexpected()
+    if token.kind == "number" and not token.text.isdigit():
+        raise NotationError("a subscript is a whole number or a name", token.span)
+    run = [token]
+    while base and (more := parser.peek(len(run))).kind == "name" and more.typed and not more.gap:
+        if len(more.text) > 1 or parser.peek(len(run) + 1).sign == "_":
+            break
+        run.append(more)
+    while base and len(run) > 1 and not _is_one_subscript(parser, base, run):
+        run.pop()
+    parser.at += len(run)
+    return [_single(part) for part in run]
+
+
+def _is_one_subscript(parser: Parser, base: Token, run: list[Token]) -> bool:
+    """`phi_kj` and `mu_ML` have one subscript, while in TeX `\\beta_1x` is a product."""
+    known, text = parser.vocabulary, "".join(token.text for token in run)
+    if (base.text, text) in known.subscripted:
+        return True
+    if (base.text, len(run)) in known.values and text.islower() and text.isalpha():
+        return (base.text, 1) not in known.values or set(text) <= set("ijklmn")
+    if (base.text, run[0].text) in known.subscripted or not base.typed or not text.isalpha():
+        return False
+    if any((token.text, 0) in known.values for token in run[1:]):
+        return False
+    return base.end - base.start > 1 or text.isupper() or set(text) <= set("ijkl")
+
+
+def _exponent(parser: Parser) -> Node:
+    caret = parser.advance()
+    inside = [token.text for token in _script_tokens(parser, parser.at)]
+    if inside in (["top"], ["'"], ["-", "top"]):
+        parser.at += len(inside) + 2 * (parser.sign == "{")
+        return Neg(Symbol("\\top")) if len(inside) == 2 else Symbol("\\top")
+    if parser.sign == "{":
+        return parser.group()
+    with parser.deeper():
+        return parser.signed(lambda: _bare_exponent(parser, caret))
+
+
+def _bare_exponent(parser: Parser, caret: Token) -> Node:
+    start, token = parser.next.start, parser.next
+    if token.kind == "name":
+        # A bare exponent ends before a bracket, as in TeX.
+        if token.text == "T":
+            return _single(parser.advance())
+        node: Node = symbol(parser)[0] if parser.peek(1).sign == "_" else _single(parser.advance())
+    else:
+        node = factors.atom(parser)
+    if parser.sign == "^" and parser.peek(1).text not in ("T", "top"):
+        node = parser.since(start, Pow(node, _exponent(parser)))
+    base = parser.tokens[parser.tokens.index(caret) - 1]
+    exponential = base.text == "e" or base.kind == "number" and parser.peek(-4).sign != "_"
+    runs_on = parser.next.kind == "name" and not parser.next.gap and parser.next.text != "e"
+    if exponential and runs_on and token.kind != "sign" and parser.other(Doubt.EXPONENT):
+        return parser.since(start, Mul((node, _bare_exponent(parser, caret))))
+    return node
+
+
+def raised(parser: Parser, start: int, base: Node, exponent: Node) -> Node:
+    """`base` to a power, where `^T` is the transpose unless T is one of the question's names."""
+    letter = ("T", 0) not in parser.vocabulary.values and not _is_number_like(base)
+    marks = (Symbol("\\top"), Symbol("T")) if letter else (Symbol("\\top"),)
+    if exponent in marks:
+        return parser.since(start, Call("transpose", (base,)))
+    if isinstance(exponent, Neg) and exponent.operand in marks:
+        return parser.since(start, Call("transpose", (Pow(base, number(-1)),)))
+    return parser.since(start, Pow(base, exponent))
+
+
+def _is_number_like(node: Node) -> bool:
+    return isinstance(node, Number) or node == Symbol("e")
+
+
+def postfixes(parser: Parser, start: int, node: Node) -> Node:
+    while True:
+        sign = parser.sign
+        if sign == "^":
+            node = raised(parser, start, node, _exponent(parser))
+        elif sign == "_":
+            node = _subscripted(parser, start, node)
+        elif sign == "!" and parser.peek(1).sign == "!":
+            raise NotationError(
+                "I cannot read a double factorial; write a product", parser.next.span
+            )
+        elif sign in ("!", "'", ".T"):
+            parser.advance()
+            function = {"!": "factorial", "'": "prime", ".T": "transpose"}[sign]
+            node = parser.since(start, Call(function, (node,)))
+        else:
+            return node
+
+
+def exponent_if_any(parser: Parser) -> Node | None:
+    return _exponent(parser) if parser.sign == "^" else None
+
+
+def _subscripted(parser: Parser, start: int, node: Node) -> Node:
+    indices = subscript(parser)
+    match node, indices:
+        case Pow(base, exponent), _ if not isinstance(base, Symbol) and _is_norm(base):
+            return parser.since(start, Pow(_norm(base, indices), exponent))
+        case _ if _is_norm(node):
+            return parser.since(start, _norm(node, indices))
+        case Call("prime", (Symbol(indices=()) as name,)), _:
+            return parser.since(start, Call("prime", (replace(name, indices=tuple(indices)),)))
+        case _, [Words("+")]:
+            return parser.since(start, Call("max", (Number(Fraction(0)), node)))
+        case _, [lower] if parser.sign == "^" and _is_limit(lower):
+            return parser.since(start, evaluated(node, lower, _exponent(parser)))
+        case _, [Chain(operators=("=",)) as point]:
+            return parser.since(start, evaluated(node, point, None))
+    return parser.since(start, Entry(node, tuple(indices)))
+
+
+def _is_limit(node: Node) -> bool:
+    """[F(x)]_a^b, as against the square of a component, (Ax)_i^2."""
+    return not (isinstance(node, Symbol) and node.name in "ijkl")
+
+
+def evaluated(node: Node, lower: Node, upper: Node | None) -> Node:
+    """`node` at a point, or between two limits."""
+    match lower:
+        case Chain((Symbol() as variable, value), ("=",)):
+            if upper is None:
+                return At(node, variable, value)
+            upper = upper.sides[1] if isinstance(upper, Chain) else upper
+            return Add((At(node, variable, upper), Neg(At(node, variable, value))))
+    return Call("between", (node, lower) if upper is None else (node, lower, upper))
+
+
+def _is_norm(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "norm"
+
+
+def _norm(node: Node, indices: list[Node]) -> Node:
+    assert isinstance(node, Call)
+    return Call("norm", (node.arguments[0], *indices), span=node.span)

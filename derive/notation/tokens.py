@@ -1,0 +1,226 @@
+"""Text to tokens: LaTeX, typed text and Unicode, in any mixture."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from derive.notation import lexicon
+from derive.notation.commands import read_command
+from derive.notation.errors import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, NotationError
+from derive.notation.token import Kind, Token
+from derive.notation.vocabulary import Choices, Doubt, Vocabulary
+from derive.notation.words import split_letters
+
+_SPACE = re.compile(r"[\s$`\u200b-\u200d\u2060-\u2063\ufeff]+")
+_NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)]))?|\.[0-9]+)")
+_POWER_OF_TEN = re.compile(r"[eE][-+−]?[0-9]+(?![.0-9]*[A-Za-z(\\^])")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:\{,\}|\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])(\.\d+)?")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"[0-9]+(?:,|\{,\})[0-9]+(?![.0-9])")
+_MODULE = re.compile(r"(?:np|numpy|math|sp|sympy|scipy|torch)\.(?:linalg\.|special\.)?(?=[A-Za-z])")
+_LETTERS = re.compile(r"log(?:2|10|1p)(?=\()|i\.i\.d\.?|[A-Za-z]+")
+_TYPED_ACCENT = re.compile(r"_(hat|bar|tilde)(?![A-Za-z])")
+_ACCENT_CALL = re.compile(r"(hat|bar|tilde)\(([A-Za-z]+|[α-ωΣ])\)")
+_SIGN = re.compile(
+    "|".join(
+        re.escape(sign)
+        for sign in sorted(lexicon.SIGNS, key=len, reverse=True)
+        if not sign.startswith("\\")
+    )
+)
+_LAW_AHEAD = re.compile(
+    r"\s*(?:iid\s*)?(?:\\(?:math\w+|text|operatorname)\s*\{?\s*)?\\?"
+    rf"(?:{'|'.join(lexicon.LAWS)}|Exp|𝒩)\}}?\s*(?:\\left)?[(\[]"
+)
+
+
+class Scanner:
+    def __init__(self, text: str, vocabulary: Vocabulary, choices: Choices) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        self.choices = choices
+        self.at = 0
+        self.gap = 0
+        self.tokens: list[Token] = []
+        self.environments: list[str] = []
+        self._nesting = 0
+
+    def add(self, kind: Kind, text: str, start: int, end: int | None = None) -> Token:
+        token = Token(kind, text, start, self.at if end is None else end)
+        self.extend([token])
+        return token
+
+    def extend(self, tokens: list[Token]) -> None:
+        if tokens:
+            tokens[0].gap = max(tokens[0].gap, self.gap)
+            self.gap = 0
+            self.tokens += tokens
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.text, self.at):
+            self.at = match.end()
+        return match
+
+    def scan(self, start: int, end: int) -> list[Token]:
+        """The tokens of one stretch of the text, such as a command's argument."""
+        if self._nesting > MAX_NESTING:
+            raise NotationError(f"this is nested more than {MAX_NESTING} deep", (start, end))
+        saved = self.text, self.at, self.tokens, self.gap
+        self.text, self.at, self.tokens, self.gap = self.text[:end], start, [], 0
+        self._nesting += 1
+        while self.at < end:
+            self._step()
+        self._nesting -= 1
+        found = self.tokens
+        self.text, self.at, self.tokens, self.gap = saved
+        return found
+
+    @property
+    def in_grid(self) -> bool:
+        return bool(self.environments) and self.environments[-1] in lexicon.GRIDS
+
+    def _step(self) -> None:
+        start, character = self.at, self.text[self.at]
+        if self.take(_SPACE):
+            self.gap = max(self.gap, 1)
+        elif character == "\\":
+            read_command(self)
+        elif character.isascii() and character.isalpha():
+            self._letters()
+        elif _NUMBER.match(self.text, start) and self.text[start - 1 : start + 1] != "..":
+            self._number()
+        elif match := self.take(_TYPED_ACCENT):
+            self._accent(match[1], start)
+        elif self.text.startswith("!=", start) and self._is_not_equal():
+            self.at += 2
+            self.add("sign", "!=", start)
+        elif match := self.take(_SIGN):
+            self.add("sign", lexicon.SIGNS[match[0]], start).typed = True
+        else:
+            self.at += 1
+            self._other(character, start)
+
+    def _is_not_equal(self) -> bool:
+        """`x != 0` and `x!=0`, but `n! = 6` is a factorial, and so is `n!= 6`."""
+        return self.gap > 0 or not self.text[self.at + 2 : self.at + 3].isspace()
+
+    def _letters(self) -> None:
+        self.take(_MODULE)
+        start = self.at
+        if match := self.take(_ACCENT_CALL):
+            self.extend(self.scan(*match.span(2)))
+            self._accent(match[1], start)
+            self.tokens[-1].start = start
+        elif match := self.take(_LETTERS):
+            following = self.text[self.at : self.at + 1]
+            run = match[0].replace(".", "")
+            if self.tokens and self.tokens[-1].sign == "_" and following == "_":
+                # x_ip_i is x_i p_i, with no π in it.
+                self.at, run = start + 1, run[0]
+            self.extend(split_letters(run, start, following, self.vocabulary))
+
+    def _number(self) -> None:
+        start = self.at
+        digits = self._separated_digits() or self._plain_digits()
+        script = bool(self.tokens) and self.tokens[-1].sign in ("^", "_")
+        if not script and (match := self.take(_POWER_OF_TEN)):
+            digits += match[0].replace("−", "-")
+        exponent = digits.lower().partition("e")[2]
+        if len(digits) > MAX_DIGITS or (exponent and abs(int(exponent)) > MAX_DIGITS):
+            raise NotationError(f"a number may have at most {MAX_DIGITS} digits", (start, self.at))
+        self.add("number", digits, start).typed = True
+
+    def _plain_digits(self) -> str:
+        match = self.take(_NUMBER)
+        assert match
+        return match[0].rstrip(".")
+
+    def _separated_digits(self) -> str | None:
+        decimal = self.vocabulary.decimal
+        if self.tokens and self.tokens[-1].sign == "_":
+            return None
+        if decimal != "," and (match := self.take(_GROUPED)):
+            return re.sub(r"[^0-9.]", "", match[0])
+        thousands = _THOUSANDS.match(self.text, self.at)
+        if thousands and decimal != "," and self.choices.other(Doubt.THOUSANDS, thousands.span()):
+            self.at = thousands.end()
+            return thousands[0].replace(",", "")
+        comma = _DECIMAL_COMMA.match(self.text, self.at)
+        if not comma or decimal == ".":
+            return None
+        if decimal or "{" in comma[0] or self.choices.other(Doubt.DECIMAL_COMMA, comma.span()):
+            self.at = comma.end()
+            return re.sub(r"[^0-9]+", ".", comma[0])
+        return None
+
+    def _accent(self, accent: str, start: int) -> None:
+        if not self.tokens or self.tokens[-1].kind != "name":
+            raise NotationError(f"a {accent} belongs on a letter", (start, self.at))
+        last = self.tokens[-1]
+        last.text, last.end = f"\\{lexicon.ACCENTS[accent]}{{{last.text}}}", self.at
+
+    def _other(self, character: str, start: int) -> None:
+        if character == "&":
+            if self.in_grid:
+                self.add("sign", "&", start)
+        elif character == "~":
+            if _LAW_AHEAD.match(self.text, self.at):
+                self.add("sign", "~", start)
+            else:
+                self.gap = 2
+        elif character in lexicon.NAME_CHARACTERS:
+            self.add("name", lexicon.NAME_CHARACTERS[character], start).typed = True
+        elif character in lexicon.FUNCTION_CHARACTERS:
+            self.add("function", lexicon.FUNCTION_CHARACTERS[character], start)
+        elif character in lexicon.ACCENTS:
+            self._accent(character, start)
+        elif character in lexicon.SUPERSCRIPTS:
+            self._script("^", lexicon.SUPERSCRIPTS, start)
+        elif character in lexicon.SUBSCRIPTS:
+            self._script("_", lexicon.SUBSCRIPTS, start)
+        else:
+            self._decomposed(character, start)
+
+    def _script(self, sign: str, table: dict[str, str], start: int) -> None:
+        while self.text[self.at : self.at + 1] in table:
+            self.at += 1
+        plain = "".join(table[character] for character in self.text[start : self.at])
+        # In x²ᵀ and A⁻¹ᵀ the transpose is a second superscript.
+        pieces = [plain[:-1], "T"] if re.fullmatch(r"-?[0-9]+T", plain) else [plain]
+        for piece in pieces:
+            self._stand_in(f"{sign}{{{piece}}}", start)
+
+    def _decomposed(self, character: str, start: int) -> None:
+        """Letters with accents, fractions such as ½, and the styled alphabets."""
+        plain = unicodedata.normalize("NFKD", character)
+        if plain == character or not plain.strip():
+            raise NotationError(f"I cannot read '{character}' in a formula", (start, self.at))
+        if "⁄" in plain:
+            plain = "\\frac{{{}}}{{{}}}".format(*plain.split("⁄"))
+        elif "BOLD" in unicodedata.name(character, ""):
+            plain = f"\\mathbf{{{plain}}}"
+        self._stand_in(plain, start)
+
+    def _stand_in(self, plain: str, start: int) -> None:
+        try:
+            tokens = Scanner(plain, self.vocabulary, Choices()).scan(0, len(plain))
+        except NotationError as error:
+            written = self.text[start : self.at]
+            raise NotationError(f"I cannot read '{written}' here", (start, self.at)) from error
+        self.extend([replace(token, start=start, end=self.at) for token in tokens])
+
+
+def tokenize(
+    text: str, vocabulary: Vocabulary | None = None, choices: Choices | None = None
+) -> list[Token]:
+    """The tokens of `text`, less its final punctuation, and then one of kind `end`."""
+    if len(text) > MAX_LENGTH:
+        message = f"a formula may have at most {MAX_LENGTH:,} characters"
+        raise NotationError(message, (MAX_LENGTH, len(text)))
+    tokens = Scanner(text, vocabulary or Vocabulary(), choices or Choices()).scan(0, len(text))
+    while tokens and tokens[-1].sign in (".", ",", ";"):
+        tokens.pop()
+    end = tokens[-1].end if tokens else 0
+    return [*tokens, Token("end", "", end, end)]

@@ -1,0 +1,58 @@
+"""What the reader knows beforehand, and the choices it makes where writing is ambiguous."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Literal
+
+from derive.notation.tree import Key
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """The question's own names, against which typed ones are resolved."""
+
+    functions: frozenset[Key] = frozenset()
+    values: frozenset[Key] = frozenset()
+    # Names with their subscripts run together: ("x", "2"), ("\\phi", "kj").
+    subscripted: frozenset[tuple[str, str]] = frozenset()
+    decimal: Literal[".", ","] | None = None
+
+    def knows(self, name: str) -> bool:
+        return any(
+            (name, count) in self.values or (name, count) in self.functions for count in range(4)
+        )
+
+
+class Doubt(Enum):
+    """A kind of ambiguity, with the remedy to show when its readings disagree."""
+
+    SLASH = "bracket what is divided by: 1/(2x) or (1/2)x"
+    EXPONENT = "bracket the exponent: e^(2x) or (e^2)x"
+    SPACED_SLASH = "bracket the denominator, as in 1/(2 x), or the fraction, as in (1/2) x"
+    DECIMAL_COMMA = "write decimals with a point, and put a space after a list's commas"
+    THOUSANDS = "write large numbers without commas"
+    ARGUMENT = "put the function's whole argument in brackets: ln(2x) or ln(2)*x"
+    POWER_OF_CALL = "show what the power applies to: ln(x^2) or (ln x)^2"
+    APPLICATION = "put * between a factor and its bracket"
+    SCOPE = "bracket what the product or derivative applies to"
+    MIXED_NUMBER = "write a mixed number as a sum: 2 + 1/2"
+    RAISED_INDEX = "write a power without brackets, x^n, and an index as a subscript, x_n"
+
+    @property
+    def even(self) -> bool:
+        """Whether both readings are in common use. Otherwise the first is the convention."""
+        return self in (Doubt.SLASH, Doubt.EXPONENT)
+
+
+@dataclass(slots=True)
+class Choices:
+    """Which doubts to settle the second way in this reading, and where each was first met."""
+
+    flipped: frozenset[Doubt] = frozenset()
+    met: dict[Doubt, tuple[int, int]] = field(default_factory=dict)
+
+    def other(self, doubt: Doubt, span: tuple[int, int]) -> bool:
+        self.met.setdefault(doubt, span)
+        return doubt in self.flipped

@@ -1,0 +1,127 @@
+"""Split a run of letters into names and functions: `2musigma`, `sinx`, `xbar`, `bx`."""
+
+from __future__ import annotations
+
+import re
+
+from derive.notation.errors import NotationError
+from derive.notation.lexicon import FUNCTIONS, KEYWORDS, LAWS, NAME_WORDS, PROPERTY_WORDS
+from derive.notation.token import Token
+from derive.notation.vocabulary import Vocabulary
+
+# Only these are looked for inside a longer run: `tr` in `atr` is more likely three letters.
+_EMBEDDED = {*NAME_WORDS, "ln", "log", "exp", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh"}
+_EMBEDDED = (_EMBEDDED | {"det", "sum"}) - {"ell", "eps"}
+_LONGEST_FIRST = re.compile("|".join([*sorted(_EMBEDDED, key=len, reverse=True), "."]))
+_ACCENTED = re.compile(r"(\w+?)(hat|bar|tilde)")
+_ENGLISH = frozenset({"yes", "no", "the", "idk", "dunno", "none", "true", "false"})
+_LONGEST_PRODUCT = 3
+
+
+def upright(word: str) -> str:
+    return word if len(word) == 1 else f"\\mathrm{{{word}}}"
+
+
+def whole_word(word: str, start: int, end: int) -> Token | None:
+    """The token for a word that has a meaning of its own."""
+    if word in NAME_WORDS:
+        return Token("name", NAME_WORDS[word], start, end)
+    if word in FUNCTIONS:
+        return Token("function", FUNCTIONS[word], start, end)
+    if word in KEYWORDS:
+        return Token("sign", KEYWORDS[word], start, end)
+    if word in PROPERTY_WORDS:
+        return Token("words", word, start, end)
+    if word in ("Pr", "Prob"):
+        return Token("name", "P", start, end)
+    return None
+
+
+def split_letters(run: str, start: int, following: str, vocabulary: Vocabulary) -> list[Token]:
+    """`following` is the character after the run."""
+    end = start + len(run)
+    if len(run) == 1:
+        return [Token("name", run, start, end, typed=True)]
+    known = upright(run)
+    if vocabulary.knows(known) or (run in LAWS and run not in NAME_WORDS and following == "("):
+        return [Token("name", known, start, end, typed=True)]
+    token = whole_word(run, start, end)
+    if not (token and token.kind == "function" and following in ("(", "[")):
+        if pieces := _known_subscript(run, start, vocabulary):
+            return pieces
+        if _spells_known_factors(run, token, vocabulary):
+            return _letters(run, start)
+    if token:
+        token.typed = True
+        return [token]
+    if (match := _ACCENTED.fullmatch(run)) and (base := _name(match[1])):
+        return [Token("name", f"\\{match[2]}{{{base}}}", start, end, typed=True)]
+    if _is_acronym(run, following, vocabulary):
+        return [Token("name", known, start, end, typed=True)]
+    return _pieces(run, start, vocabulary)
+
+
+def _name(word: str) -> str | None:
+    return word if len(word) == 1 else NAME_WORDS.get(word)
+
+
+def _letters(run: str, start: int) -> list[Token]:
+    return [Token("name", c, start + at, start + at + 1, typed=True) for at, c in enumerate(run)]
+
+
+def _spells_known_factors(run: str, token: Token | None, vocabulary: Vocabulary) -> bool:
+    """`nu` is n times u in a question that has both and no ν. `pi` is always π."""
+    if token and (token.kind != "name" or run == "pi" or vocabulary.knows(token.text)):
+        return False
+    return all(vocabulary.knows(letter) for letter in run)
+
+
+def _is_acronym(run: str, following: str, vocabulary: Vocabulary) -> bool:
+    if not run.isupper() or any(vocabulary.knows(letter) for letter in run):
+        return False
+    return run in ("RSS", "SSE", "SSR", "TSS", "SST", "MSE", "ELBO", "NLL", "BIC", "AIC") or (
+        run in ("KL", "LL") and following in ("(", "[")
+    )
+
+
+def _known_subscript(run: str, start: int, vocabulary: Vocabulary) -> list[Token] | None:
+    """`sigmaA` and `xn` for the question's σ_A and x_n, unless they also make a product."""
+    if (whole := NAME_WORDS.get(run)) and (run == "pi" or vocabulary.knows(whole)):
+        return None
+    for cut in range(1, len(run)):
+        base, label = _name(run[:cut]), run[cut:]
+        if base and (base, label) in vocabulary.subscripted and (base, 0) not in vocabulary.values:
+            at, end = start + cut, start + len(run)
+            return [
+                Token("name", base, start, at, typed=True),
+                Token("sign", "_", at, at),
+                Token("sign", "{", at, at),
+                *_letters(label, at),
+                Token("sign", "}", end, end),
+            ]
+    return None
+
+
+def _pieces(run: str, start: int, vocabulary: Vocabulary) -> list[Token]:
+    pieces = []
+    for match in _LONGEST_FIRST.finditer(run):
+        at, end = start + match.start(), start + match.end()
+        piece = whole_word(match[0], at, end) or Token("name", match[0], at, end)
+        piece.typed = True
+        pieces.append(piece)
+    strangers = [p for p in pieces if len(p.text) == 1 and not vocabulary.knows(p.text)]
+    wordlike = run[1:].islower() and any(vowel in run.lower() for vowel in "aeiou")
+    alphabetical = list(run) == sorted(set(run))
+    if run.lower() in _ENGLISH or (
+        wordlike and len(strangers) > _LONGEST_PRODUCT and not alphabetical
+    ):
+        return [Token("words", run, start, start + len(run))]
+    return pieces
+
+
+def unknown_word(token: Token) -> NotationError:
+    return NotationError(
+        f"'{token.text}' is not a name or function that I know; for a product, put * between "
+        "the letters",
+        token.span,
+    )
