@@ -64,7 +64,7 @@ def tidy(latex: str, macros: Mapping[str, str]) -> str:
         latex = f"{latex[: strut.start()]}{{}}{latex[argument(latex, strut.end())[1] :]}"
     latex = _REFERENCE.sub(_label_as_text, latex)
     latex = _ENVIRONMENT.sub(_inner_form, _PAIR_COUNT.sub(r"\1", latex))
-    latex = _TEXT_WITH_MATHS.sub(_maths_out_of_text, latex)
+    latex = _without_stray_row_ends(_TEXT_WITH_MATHS.sub(_maths_out_of_text, latex))
     return _strip(re.sub(r"\s+", " ", latex))
 
 
@@ -108,6 +108,21 @@ def argument(latex: str, start: int) -> tuple[str, int]:
         if depth == 0:
             return latex[opening : token.start()], token.end()
     raise InputError(f"an argument is missing or never closed in {latex[:60]}")
+
+
+def _without_stray_row_ends(latex: str) -> str:
+    """Inside a group that is no environment, a row cannot end: a gap is left instead."""
+    unclosed: list[str] = []
+
+    def kept(token: re.Match[str]) -> str:
+        if _nesting(token[0]) > 0:
+            unclosed.append(token[0])
+        elif _nesting(token[0]) < 0 and unclosed:
+            unclosed.pop()
+        stray = token[0] == r"\\" and unclosed and not unclosed[-1].startswith(r"\begin")
+        return r"\quad " if stray else token[0]
+
+    return TOKEN.sub(kept, latex)
 
 
 def _label_as_text(found: re.Match[str]) -> str:

@@ -35,7 +35,7 @@ class Line:
 
 
 def inline_pieces(source: str, macros: Mapping[str, str]) -> tuple[Formula, ...]:
-    whole = typeset(prepare(source, macros), False)
+    whole = typeset(r" \quad ".join(latex.split_at(prepare(source, macros), r"\\")), False)
     if whole.width <= _UNBROKEN_INLINE:
         return (whole,)
     return tuple(typeset(p, False) for p in latex.pieces(whole.latex, operator_leads=False))

@@ -50,6 +50,7 @@ _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _SCRIPTS = re.compile(r"(?P<sup>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿᵀ]+)|[₀-₉₊₋ₐₑₓᵢⱼₖₗₘₙₚₜ]+")
 _DOTS_BEFORE_OPERATOR = re.compile(r"(?<!\\)\\dots(?=\s*[-+=<>])")
 _TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
+_TOO_DEEP = f"a formula may nest at most {MAX_DEPTH} groups"
 _TEXT = re.compile(r"\\text\w*\s*\{[^{}]*\}")
 
 
@@ -80,7 +81,7 @@ def prepare(latex: str, macros: Mapping[str, str]) -> str:
     """The author's formula in the one dialect that all three outputs take."""
     latex = tidy(latex, {**_ALIASES, **macros})
     if depth_of(latex) > MAX_DEPTH:
-        raise InputError(f"a formula may nest at most {MAX_DEPTH} groups")
+        raise InputError(_TOO_DEEP)
     latex = re.sub(r"\\([A-Za-z]+|.)", _as_operator, latex)
     latex = _DOTS_BEFORE_OPERATOR.sub(r"\\cdots", latex)
     _refuse_unknown_commands(latex)
@@ -127,9 +128,19 @@ def typeset(latex: str, display: bool) -> Formula:
         raise InputError(_explained(latex, str(error))) from None
     except ElementTree.ParseError:
         raise InputError(f"cannot typeset {latex[:60]!r}: it has a control character") from None
+    _refuse_deep(root)
     _mend(root)
     root.attrib = {"displaystyle": "true"} if display else {}
     return Formula(latex, ElementTree.tostring(root, "unicode", short_empty_elements=False))
+
+
+def _refuse_deep(root: Element) -> None:
+    r"""`\sqrt\sqrt x` nests without a brace. One group makes up to three levels of MathML."""
+    level = [root]
+    for _ in range(3 * MAX_DEPTH):
+        if not (level := [child for node in level for child in node]):
+            return
+    raise InputError(_TOO_DEEP)
 
 
 def _mend(root: Element) -> None:
@@ -146,7 +157,7 @@ def _mend(root: Element) -> None:
 
 
 def _has_low_brackets(row: Element) -> bool:
-    if len(row) < 2 or row[0].text not in ("(", "[") or row[-1].text not in (")", "]"):
+    if len(row) < 2 or row[0].text not in ("(", "[", "|") or row[-1].text not in (")", "]", "|"):
         return False
     inside = [node for part in row[1:-1] for node in part.iter()]
     tall = any(

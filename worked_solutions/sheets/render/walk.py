@@ -7,14 +7,16 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import count, zip_longest
+from itertools import accumulate, count, zip_longest
 from typing import TypeGuard, cast
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from worked_solutions.documents.markdown_rules import maths_plugin
 from worked_solutions.errors import InputError
+from worked_solutions.sheets.render.latex import MAX_DEPTH
 from worked_solutions.sheets.render.layout import continues_chain, display_lines, inline_pieces
 from worked_solutions.sheets.render.marks import LOOKS
 from worked_solutions.sheets.render.page import (
@@ -46,7 +48,14 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 def _parse(markdown: str) -> Node:
     # Raw HTML is never markup, so a comment is all that needs recognising.
     visible = _COMMENT.sub(lambda found: found[0] if found[1] else "", markdown)
-    return Node(_MARKDOWN.parse(printable(visible)))
+    return _tree(_MARKDOWN.parse(printable(visible)))
+
+
+def _tree(tokens: Sequence[Token]) -> Node:
+    for token in tokens:
+        if max(accumulate(child.nesting for child in token.children or ()), default=0) > MAX_DEPTH:
+            raise InputError(f"emphasis may nest at most {MAX_DEPTH} deep")
+    return Node(tokens)
 
 
 def printable(plain: str) -> str:
@@ -112,7 +121,7 @@ class Walk:
 
     def phrase(self, markdown: str) -> str:
         """A title, caption or reason: emphasis and maths, but no blocks."""
-        root = Node(_MARKDOWN.parseInline(printable(" ".join(markdown.split()))))
+        root = _tree(_MARKDOWN.parseInline(printable(" ".join(markdown.split()))))
         return "".join(_Prose(self, root, {}).inline(part.children) for part in root.children)
 
     def joined(self, parts: Sequence[str | Display]) -> str:

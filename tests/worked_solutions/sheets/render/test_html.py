@@ -85,6 +85,11 @@ def test_a_short_prompt_shares_the_line_of_the_title():
     assert "<b>Answer</b> The <em>mean</em></span>" in html
 
 
+def test_endless_emphasis_is_refused():
+    with pytest.raises(InputError, match="nest at most"):
+        markdown_html("*a " * 1000 + "a* " * 1000)
+
+
 def test_bad_maths_says_where():
     with pytest.raises(InputError, match=r"^sheet\.md:12: cannot typeset"):
         blocks_html([Box("solution", (Display((Row(r"\frac{a"),), where="sheet.md:12"),))])
