@@ -48,7 +48,7 @@ _NOT_IN_LATEX = re.compile(
 )
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _SCRIPTS = re.compile(r"(?P<sup>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿᵀ]+)|[₀-₉₊₋ₐₑₓᵢⱼₖₗₘₙₚₜ]+")
-_DOTS_BEFORE_OPERATOR = re.compile(r"(?<!\\)\\dots(?=\s*[-+=<>])")
+_DOTS = re.compile(r"(?<!\\)\\dots(?![A-Za-z])(?=(?P<operator>\s*[-+=<>])?)")
 _TALL = ("mfrac", "mtable", "munder", "munderover", "msqrt", "mroot")
 _TOO_DEEP = f"a formula may nest at most {MAX_DEPTH} groups"
 _TEXT = re.compile(r"\\text\w*\s*\{[^{}]*\}")
@@ -83,7 +83,7 @@ def prepare(latex: str, macros: Mapping[str, str]) -> str:
     if depth_of(latex) > MAX_DEPTH:
         raise InputError(_TOO_DEEP)
     latex = re.sub(r"\\([A-Za-z]+|.)", _as_operator, latex)
-    latex = _DOTS_BEFORE_OPERATOR.sub(r"\\cdots", latex)
+    latex = _DOTS.sub(lambda dots: r"\cdots" if dots["operator"] else r"\ldots", latex)
     _refuse_unknown_commands(latex)
     return re.sub(f"{_TEXT.pattern}|{_SCRIPTS.pattern}", _as_script, latex)
 
