@@ -150,10 +150,18 @@ def _mend(root: Element) -> None:
         elif node.text == "\u20d7" and node.get("stretchy") == "false":
             node.text = "→"  # Chromium sets the combining arrow beside its letter.
             node.set("mathsize", "65%")
+        elif node.tag == "mtd" and _opens_with_sign(node):
+            node[0].attrib |= {"lspace": "0", "rspace": "0"}
         elif node.tag == "mrow" and _has_low_brackets(node):
             # Chromium pads a stretchy bracket to the width of its largest form.
             node[0].set("stretchy", "false")
             node[-1].set("stretchy", "false")
+
+
+def _opens_with_sign(cell: Element) -> bool:
+    """A leading minus is a sign, except just after an alignment point."""
+    follows_on = "padding-left: 0" in cell.get("style", "")
+    return len(cell) > 0 and cell[0].text in ("−", "+", "±", "∓") and not follows_on
 
 
 def _has_low_brackets(row: Element) -> bool:

@@ -107,6 +107,8 @@ def _word(node: Element) -> str:
 
 def _operator(node: Element) -> str:
     text = _text(node)
+    if text[:1].isalpha():
+        return f"upright({string(text)})"
     if "minsize" in node.attrib and text:
         return f"lr(size:#{_length(node.attrib['minsize'])}em,{_escapes(text)})"
     if not text or text in _LARGE:
@@ -125,7 +127,8 @@ def _row(nodes: Sequence[Element]) -> str:
         return "".join(map(_member, nodes))
     inner = (f"mid({_escapes(_text(n))})" if _stretches(n) else _member(n) for n in nodes[1:-1])
     opening, closing = (_escapes(_text(node)) or _NOTHING for node in (nodes[0], nodes[-1]))
-    return f"lr({opening}{''.join(inner)}{closing})"
+    before, after = _space(_spacing(nodes[0])[0]), _space(_spacing(nodes[-1])[1])
+    return f"{before}lr({opening}{''.join(inner)}{closing}){after}"
 
 
 def _member(node: Element) -> str:

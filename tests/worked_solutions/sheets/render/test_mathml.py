@@ -61,6 +61,12 @@ def test_what_is_not_plain_mathematics_is_refused(latex):
         to_mathml(latex)
 
 
+@pytest.mark.parametrize(("environment", "space"), [("pmatrix", "0"), ("aligned", None)])
+def test_a_minus_that_opens_a_cell_is_a_sign_unless_aligned(environment, space):
+    mathml = to_mathml(rf"\begin{{{environment}}} a & -b \end{{{environment}}}")
+    assert ElementTree.fromstring(mathml).find(".//mtd/mo").get("rspace") == space
+
+
 def test_an_endless_macro_is_refused():
     with pytest.raises(InputError, match=r"\\loop lacks an argument, or its definition never ends"):
         to_mathml(r"\loop", macros={"loop": r"\loop\loop"})

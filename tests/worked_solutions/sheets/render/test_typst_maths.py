@@ -24,3 +24,8 @@ from worked_solutions.sheets.render.pdf import page_pdf
 def test_a_formula_prints_its_glyphs_and_nothing_else(latex, glyphs, pdf_text):
     text = pdf_text(page_pdf(Page("", (Display((Row(latex),)),))), "-raw").replace("1 / 1", "")
     assert sorted(re.sub(r"\s", "", unicodedata.normalize("NFKD", text))) == sorted(glyphs)
+
+
+def test_a_function_name_is_upright_in_a_cell_too(pdf_text):
+    row = Row(r"\begin{cases} a & -\ln x \end{cases}")
+    assert "ln" in pdf_text(page_pdf(Page("", (Display((row,)),))))
