@@ -1,0 +1,303 @@
+"""Turns a core tree into a function of a point."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial, reduce
+from typing import Any
+
+from flint import arb
+
+from derive.meaning.context import Context, Fact
+from derive.meaning.scopes import free_symbols
+from derive.notation import tree
+from derive.notation.tree import Key, Node, Relation, Span, Symbol
+from numeric.witness import calculus, functions, matrices
+from numeric.witness.chance import Chance
+from numeric.witness.dependence import Dependence
+from numeric.witness.matrices import Grid, Value, add, each, entries, multiply
+from numeric.witness.order import SIGNS
+from numeric.witness.reductions import compile_reduction
+from numeric.witness.sampler import Sampler
+from numeric.witness.scalars import ONE, ZERO, Scalar, branch, integer, rational, reciprocal
+from numeric.witness.signals import OutOfReach, Singular, Undefined
+from numeric.witness.statistics import compile_statistic
+from numeric.witness.unknown_functions import UnknownFunctions
+from numeric.witness.world import Cell, Evaluate, World
+
+Decimal = tuple[tree.Number, Span | None]
+"""One written decimal. Copies of it, as from a definition that is used twice, share its span."""
+
+_CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "infinity": arb.pos_inf}
+_OF_SEVERAL: dict[str, Callable[[Value, Value], Value]] = {
+    "max": functions.larger,
+    "min": functions.smaller,
+    "binomial": functions.binomial,
+    "root": functions.root,
+    "hadamard": operator.mul,
+}
+_SLOW = (tree.Statistic, tree.Integral, tree.Derivative, tree.Apply)
+
+
+class Evaluator:
+    def __init__(self, context: Context, facts: Sequence[Fact], keys: Sequence[Key]) -> None:
+        self.context = context
+        self.sampler = Sampler(context, facts, self.shared)
+        self.functions = UnknownFunctions(self.sampler)
+        random = [key for key in keys if key in context.declarations]
+        random = [key for key in random if context.declarations[key].random]
+        self.chance = Chance(self.sampler, Dependence(context, random), self.shared)
+        # What each decimal that may be rounded stands for just now; otherwise, its face value.
+        self.decimals: dict[Decimal, Scalar] = {}
+        self._shared: dict[Node, Evaluate] = {}
+        self._indices: list[Cell] = []
+        self._nodes = 0
+
+    def compile(self, node: Node) -> Evaluate:
+        self._nodes += 1
+        return _COMPILERS[type(node)](self, node)
+
+    def shared(self, node: Node) -> Evaluate:
+        """For sizes, bounds and parameters, which are met again and again."""
+        if (known := self._shared.get(node)) is None:
+            known = self._shared[node] = self.compile(node)
+        return known
+
+    def metered(self, node: Node, cost: int = 1) -> Evaluate:
+        """For a part that is evaluated many times over."""
+        start = self._nodes
+        evaluate = self.compile(node)
+        work = (self._nodes - start + 2) * cost
+
+        def counted(world: World) -> Value:
+            world.meter.spend(work)
+            return evaluate(world)
+
+        return counted
+
+    @contextmanager
+    def binding(self, index: Cell) -> Iterator[None]:
+        self._indices.append(index)
+        try:
+            yield
+        finally:
+            self._indices.pop()
+
+    def indices_in(self, node: Node) -> list[Cell]:
+        """The indices of enclosing sums that `node` depends on."""
+        used = free_symbols(node) if self._indices else {}
+        return [index for index in self._indices if (index[0], 0) in used]
+
+    def is_random(self, node: Node) -> bool:
+        if isinstance(node, tree.Statistic):
+            given = (part for part in node.given if not isinstance(part, Relation | tree.Logic))
+            return any(map(self.is_random, given))
+        if isinstance(node, Symbol) and self.context.about(node).random:
+            return True
+        return any(map(self.is_random, tree.children(node)))
+
+    def plain(self, parts: Mapping[Node, bool]) -> list[tuple[Node, bool]]:
+        """Those landmarks that are edges, or else quick to evaluate."""
+        return [
+            (part, is_edge)
+            for part, is_edge in parts.items()
+            if is_edge or not any(isinstance(node, _SLOW) for node in tree.walk(part))
+        ]
+
+    def cell(self, symbol: Symbol) -> Callable[[World], Cell]:
+        name, indices = symbol.name, [self.compile(index) for index in symbol.indices]
+        return lambda world: (name, tuple([integer(index(world)) for index in indices]))
+
+    def condition(self, node: Node) -> Callable[[World], bool]:
+        if isinstance(node, tree.Logic):
+            parts = [self.condition(part) for part in node.parts]
+            if node.operator == "not":
+                return lambda world: not parts[0](world)
+            join = all if node.operator == "and" else any
+            return lambda world: join(part(world) for part in parts)
+        assert isinstance(node, Relation)
+        left, right, signs = self.compile(node.left), self.compile(node.right), SIGNS[node.operator]
+
+        def holds(world: World) -> bool:
+            sides = (branch(x - y) for x, y in matrices.paired(left(world), right(world)))
+            return next(filter(None, sides), 0) in signs
+
+        return holds
+
+    def _number(self, node: tree.Number) -> Evaluate:
+        value = rational(node.value)
+        if node.last_place is None:
+            return lambda _: value
+        decimal, meanings = (node, node.span), self.decimals
+        return lambda _: meanings.get(decimal, value) if meanings else value
+
+    def _constant(self, node: tree.Constant) -> Evaluate:
+        value = _CONSTANTS[node.name]
+        return lambda _: value()
+
+    def _symbol(self, node: Symbol) -> Evaluate:
+        cell_of, is_random = self.cell(node), self.context.about(node).random
+        fixed = None if node.indices else (node.name, ())
+
+        def symbol(world: World) -> Value:
+            cell = fixed or cell_of(world)
+            value = world.values.get(cell)
+            if value is not None:
+                return value
+            if is_random:
+                return self.chance.value(world, cell)
+            value = world.values[cell] = self.sampler.value(world, cell)
+            return value
+
+        return symbol
+
+    def _entry(self, node: tree.Entry) -> Evaluate:
+        of, indices = self.compile(node.of), [self.compile(index) for index in node.indices]
+        return lambda world: matrices.entry(of(world), [integer(i(world)) for i in indices])
+
+    def _add(self, node: tree.Add) -> Evaluate:
+        first, *others = (self.compile(term) for term in node.terms or (tree.ZERO,))
+
+        def total(world: World) -> Value:
+            result = first(world)
+            for term in others:
+                result = add(result, term(world))
+            return result
+
+        return total
+
+    def _neg(self, node: tree.Neg) -> Evaluate:
+        operand, minus_one = self.compile(node.operand), -ONE
+        return lambda world: multiply(operand(world), minus_one)
+
+    def _mul(self, node: tree.Mul) -> Evaluate:
+        first, *others = (self.compile(factor) for factor in node.factors or (tree.ONE,))
+
+        def product(world: World) -> Value:
+            result = first(world)
+            for factor in others:
+                value = factor(world)
+                if type(value) is Grid:
+                    world.meter.spend(len(value.entries) * matrices.shape(result)[0])
+                result = multiply(result, value)
+            return result
+
+        return product
+
+    def _div(self, node: tree.Div) -> Evaluate:
+        numerator = self.compile(node.numerator)
+        inverse = self._guarded(reciprocal, node.denominator)
+        return lambda world: multiply(numerator(world), inverse(world))
+
+    def _pow(self, node: tree.Pow) -> Evaluate:
+        if (
+            isinstance(node.base, tree.Call)
+            and node.base.function == "norm"
+            and node.exponent == tree.TWO
+        ):
+            inside = self.compile(node.base.arguments[0])
+            return lambda world: matrices.squared_norm(inside(world))
+        return self._guarded(_power, node.base, node.exponent)
+
+    def _call(self, node: tree.Call) -> Evaluate:
+        if node.function in functions.UNARY:
+            return self._guarded(partial(each, functions.UNARY[node.function]), *node.arguments)
+        if node.function in matrices.OF_A_MATRIX:
+            return self._guarded(matrices.OF_A_MATRIX[node.function], *node.arguments)
+        combine = partial(matrices.entrywise, _OF_SEVERAL[node.function])
+        return self._guarded(lambda *values: reduce(combine, values), *node.arguments)
+
+    def _guarded(self, function: Callable[..., Value], *arguments: Node) -> Evaluate:
+        """`function` of the arguments. If it is undefined, says what the first one lacked."""
+        parts = [self.compile(argument) for argument in arguments]
+
+        def applied(world: World) -> Value:
+            values = [part(world) for part in parts]
+            if type(values[0]) is Grid:
+                world.meter.spend(len(values[0].entries) * values[0].rows)
+            try:
+                return function(*values)
+            except Undefined as failure:
+                operand = arguments[0]
+                if isinstance(failure, Singular):
+                    failure.requirement = Relation("!=", tree.call("det", operand), tree.ZERO)
+                elif failure.needs and type(values[0]) is not Grid:
+                    failure.requirement = Relation(failure.needs, operand, tree.ZERO)
+                raise
+
+        return applied
+
+    def _apply(self, node: tree.Apply) -> Evaluate:
+        cell, arguments = self.cell(node.function), [self.compile(a) for a in node.arguments]
+
+        def derived(world: World, order: int, inputs: list[Scalar]) -> Value:
+            if order == 0:
+                return self.functions.value(world, cell(world), inputs)
+            if len(inputs) != 1:
+                raise OutOfReach("a prime in it is on a function of a vector")
+            return calculus.differentiate(
+                world, lambda x: derived(world, order - 1, [x]), inputs[0]
+            )
+
+        return lambda world: derived(
+            world, node.primes, [x for argument in arguments for x in entries(argument(world))]
+        )
+
+    def _matrix(self, node: tree.Matrix) -> Evaluate:
+        rows = [[self.compile(part) for part in row] for row in node.rows]
+        return lambda world: matrices.blocks([[part(world) for part in row] for row in rows])
+
+    def _filled(self, node: tree.Filled) -> Evaluate:
+        def filled(world: World) -> Value:
+            rows, columns = self.sampler.size(world, node.rows, node.columns)
+            if node.kind == "identity":
+                return matrices.identity(rows, columns)
+            entry = ONE if node.kind == "ones" else ZERO
+            return matrices.matrix(rows, columns, [entry] * (rows * columns))
+
+        return filled
+
+    def _cases(self, node: tree.Cases) -> Evaluate:
+        conditions = [part and self.condition(part) for part in node.conditions]
+        cases = list(zip(conditions, map(self.compile, node.values), strict=True))
+
+        def chosen(world: World) -> Value:
+            for condition, value in cases:
+                if not callable(condition) or condition(world):
+                    return value(world)
+            raise Undefined
+
+        return chosen
+
+
+def _power(base: Value, exponent: Scalar) -> Value:
+    if type(exponent) is Grid:
+        return each(partial(functions.power, base), exponent)
+    if type(base) is not Grid:
+        return functions.power(base, exponent)
+    return matrices.matrix_power(base, exponent)
+
+
+_COMPILERS: dict[type[Node], Callable[[Evaluator, Any], Evaluate]] = {
+    tree.Number: Evaluator._number,
+    tree.Constant: Evaluator._constant,
+    tree.Symbol: Evaluator._symbol,
+    tree.Entry: Evaluator._entry,
+    tree.Add: Evaluator._add,
+    tree.Neg: Evaluator._neg,
+    tree.Mul: Evaluator._mul,
+    tree.Div: Evaluator._div,
+    tree.Pow: Evaluator._pow,
+    tree.Call: Evaluator._call,
+    tree.Apply: Evaluator._apply,
+    tree.Matrix: Evaluator._matrix,
+    tree.Filled: Evaluator._filled,
+    tree.Cases: Evaluator._cases,
+    tree.Reduce: compile_reduction,
+    tree.Derivative: calculus.compile_derivative,
+    tree.At: calculus.compile_at,
+    tree.Integral: calculus.compile_integral,
+    tree.Statistic: compile_statistic,
+}

@@ -1,0 +1,58 @@
+"""The parts of a formula at whose zeros it may bend, jump, peak or cease to be defined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.meaning.scopes import substitute
+from derive.notation.tree import (
+    ONE,
+    Add,
+    Call,
+    Div,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Reduce,
+    Relation,
+    children,
+    minus,
+)
+
+_AT_ZERO = frozenset({"abs", "sign", "ln", "sqrt", "root"})
+_AT_ONE = frozenset({"arcsin", "arccos", "arcosh", "artanh", "Phi_inverse"})
+_MOST = 12
+
+
+def landmarks(*trees: Node) -> dict[Node, bool]:
+    """Each part, and whether the formula has an edge there. The others are sums, such as x - μ."""
+    found: dict[Node, bool] = {}
+    for tree in trees:
+        for part, is_edge in _within(tree):
+            if not isinstance(part, Number):
+                found[part] = is_edge or found.get(part, False)
+    return dict(sorted(found.items(), key=lambda item: not item[1])[:_MOST])
+
+
+def _within(node: Node) -> Iterator[tuple[Node, bool]]:
+    if isinstance(node, Reduce) and node.index and node.lower:
+        yield from _within(substitute(node.body, {node.index: node.lower}))
+        return
+    for child in children(node):
+        yield from _within(child)
+    match node:
+        case Relation(_, left, right):
+            yield minus(left, right), True
+        case Call("max" | "min", (first, *others)):
+            yield from ((minus(first, other), True) for other in others)
+        case Call(function, (argument, *_)) if function in _AT_ZERO:
+            yield argument, True
+        case Call(function, (argument,)) if function in _AT_ONE:
+            yield from ((part, True) for part in (minus(argument, ONE), Add((argument, ONE))))
+        case Div(_, denominator):
+            yield denominator, False
+        case Pow(base, exponent) if not isinstance(exponent, Number | Neg):
+            yield base, True
+        case Add():
+            yield node, False

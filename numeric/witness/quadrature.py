@@ -1,0 +1,153 @@
+"""Integrals and infinite sums. Their radii are generous estimates of the error, not bounds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from numeric.witness.matrices import Value, add, each, entries, multiply, subtract
+from numeric.witness.scalars import ONE, ZERO, Dual, Scalar, ball, plain, sign
+from numeric.witness.signals import NoValue, OutOfReach, Unsure
+
+_REACH = 9  # The coarsest rule has nodes at t = k/2, for k from -9 to 9.
+_LEVELS = 6
+_TOLERANCE, _NEGLIGIBLE = arb(2) ** -38, arb(2) ** -60
+_SAFETY = 128
+_MIN_TERMS, _MAX_TERMS = 60, 600
+_NO_LIMIT = "an integral or infinite sum in it does not converge, or too slowly"
+
+
+def _size(value: Value) -> Any:
+    """The largest magnitude among the entries and their derivatives."""
+    largest, stack = arb(0), list(entries(value))
+    while stack:
+        x = stack.pop()
+        if type(x) is Dual:
+            stack += (x.value, x.slope)
+        else:
+            largest = largest.max(ball(x).abs_upper())
+    if not largest.is_finite():
+        raise Unsure
+    return largest.upper()
+
+
+def _blurred(x: Scalar, radius: Any) -> Scalar:
+    if type(x) is Dual:
+        return Dual(x.tag, _blurred(x.value, radius), _blurred(x.slope, radius))
+    return x + arb(0, radius.upper())
+
+
+def _with_error(value: Value, error: Any) -> Value:
+    return each(lambda x: _blurred(x, _SAFETY * error), value)
+
+
+@lru_cache(maxsize=4096)
+def _node(step: int, infinite: bool, precision: int) -> tuple[Any, Any]:
+    """A double-exponential node and weight on (0, 1) or (0, ∞), at t = step / 2^_LEVELS."""
+    with ctx.workprec(precision):
+        t = arb(step) / 2**_LEVELS
+        grown, rate = (arb.pi() / 2 * t.sinh()).exp(), arb.pi() / 2 * t.cosh()
+        if infinite:
+            return grown.mid(), (grown * rate).mid()
+        square = grown * grown
+        return (square / (1 + square)).mid(), (2 * rate * square / (1 + square) ** 2).mid()
+
+
+def _piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar, infinite: bool) -> Value:
+    """Over `start + width s`, for s up to 1 or ∞."""
+
+    def term(step: int) -> Value:
+        s, weight = _node(step, infinite, ctx.prec)
+        return multiply(f(start + width * s), weight)
+
+    stride = 2 ** (_LEVELS - 1)
+    terms = {k * stride: term(k * stride) for k in range(-_REACH, _REACH + 1)}
+    sizes = {step: _size(value) for step, value in terms.items()}
+    mass = sum(sizes.values(), arb(0))
+    tails = sizes[-_REACH * stride] + sizes[_REACH * stride]
+    if tails > mass * _TOLERANCE:
+        raise OutOfReach(_NO_LIMIT)
+    live = [step for step, size in sizes.items() if size >= mass * _NEGLIGIBLE]
+    first, last = max(live[0] - stride, min(terms)), min(live[-1] + stride, max(terms))
+    total: Value = ZERO
+    for value in terms.values():
+        total = add(total, value)
+    for level in range(2, _LEVELS + 1):
+        coarse, stride = total, stride // 2
+        for step in range(first + stride, last, 2 * stride):
+            total = add(total, term(step))
+        change = _size(subtract(total, multiply(coarse, 2))) / 2**level
+        if level > 2 and change <= mass * _TOLERANCE:
+            estimate = multiply(total, fmpq(1, 2**level))
+            return multiply(_with_error(estimate, change + tails + mass * _NEGLIGIBLE), width)
+    raise OutOfReach(_NO_LIMIT)
+
+
+def _is_infinite(x: Scalar) -> bool:
+    return type(x) is arb and not x.is_finite()
+
+
+def integrate(
+    f: Callable[[Scalar], Value], low: Scalar, high: Scalar, breaks: Iterable[Scalar]
+) -> Value:
+    """`breaks` are where `f` may jump, bend or peak; nodes crowd towards each of them."""
+    if not plain(low) < plain(high):
+        return multiply(integrate(f, high, low, breaks), -ONE) if sign(low - high) else ZERO
+    ends = [low]
+    for point in sorted([*breaks, ZERO], key=lambda x: ball(x).mid()):
+        if plain(ends[-1]) < plain(point) < plain(high):
+            ends.append(point)
+    total: Value = ZERO
+    for a, b in pairwise([*ends, high]):
+        if _is_infinite(a):
+            part = multiply(_piece(f, b, -ONE, True), -ONE)
+        else:
+            part = _piece(f, a, ONE, True) if _is_infinite(b) else _piece(f, a, b - a, False)
+        total = add(total, part)
+    return total
+
+
+def series(term: Callable[[int], Value], first: int, quiet_from: int = 0) -> Value:
+    """The sum from `first` on. It is not cut short before `quiet_from`, where terms may change."""
+    if quiet_from - first > _MAX_TERMS // 2:
+        raise OutOfReach(_NO_LIMIT)
+    total: Value = arb(0)
+    mass, partial, sizes = arb(0), [], []
+    for count in range(1, _MAX_TERMS + 1):
+        value = term(first + count - 1)
+        total = add(total, value)
+        sizes.append(_size(value))
+        mass += sizes[-1]
+        partial.append(total)
+        if count % 20 or count < _MIN_TERMS + max(quiet_from - first, 0):
+            continue
+        recent = sum(sizes[-10:], arb(0))
+        if recent <= mass * _NEGLIGIBLE and (mass > 0 or count == _MAX_TERMS):
+            return _with_error(total, recent * count)
+        if count % 120 == 0 and recent < sum(sizes[-20:-10], arb(0)):
+            try:
+                return _extrapolated(partial, mass)
+            except NoValue:
+                continue
+    raise OutOfReach(_NO_LIMIT)
+
+
+def _extrapolated(partial: list[Value], mass: Any) -> Value:
+    """Richardson's limit in 1/n. Even n only, so that it serves for alternating terms too."""
+    counts = list(range(len(partial), len(partial) // 2, -4))[:14]
+    table = [partial[n - 1] for n in counts]
+    previous = table[0]
+    for gap in range(1, len(counts)):
+        previous = table[0]
+        table = [
+            add(a, multiply(subtract(a, b), fmpq(counts[i + gap], counts[i] - counts[i + gap])))
+            for i, (a, b) in enumerate(pairwise(table))
+        ]
+    change = _size(subtract(table[0], previous))
+    if not change <= mass * _TOLERANCE:
+        raise Unsure
+    return _with_error(table[0], change + mass * _NEGLIGIBLE)

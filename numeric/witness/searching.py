@@ -1,0 +1,161 @@
+"""The search itself: sets a claim up, surveys it, and says what was found."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from threading import RLock
+
+from flint import ctx
+
+from derive.meaning.claim import Claim, Equal, Holds
+from derive.meaning.context import Context
+from derive.notation.tree import INFINITY, Node, Number, Relation, Symbol, walk
+from numeric.witness import rounding
+from numeric.witness.bounds import plainly_contradictory
+from numeric.witness.checks import Check, Finding
+from numeric.witness.display import counterexample, point_text
+from numeric.witness.equality import Equality, EqualityUpTo
+from numeric.witness.evaluator import Evaluator
+from numeric.witness.facts import Facts
+from numeric.witness.outcomes import Counterexample, Gap, Held, Inconclusive, Outcome, Unsatisfiable
+from numeric.witness.relevance import relevant
+from numeric.witness.scalars import rational
+from numeric.witness.shrinking import shrink as shrunk
+from numeric.witness.signals import NoValue, OutOfReach
+from numeric.witness.solution_sets import Equivalence, Validity
+from numeric.witness.survey import PRECISION, QUICK, THOROUGH, Effort, Survey
+from numeric.witness.world import Meter
+
+# FLINT has one working precision for all threads.
+_FLINT = RLock()
+_POINTS_TO_FIT = 6
+
+
+def search(claim: Claim, context: Context, *, thorough: bool, shrink: bool = True) -> Outcome:
+    """Look for a point that meets the facts and at which `claim` fails.
+
+    The quick search refutes most false claims, but its `Held` is only a first impression.
+    """
+    if plainly_contradictory(context):
+        return Unsatisfiable(certain=True)
+    with _FLINT, ctx.workprec(PRECISION):
+        try:
+            effort = THOROUGH if thorough else QUICK
+            return _Search(_check_for(claim, context), Meter(), effort, shrink).run()
+        except OutOfReach as obstacle:
+            return Inconclusive(obstacle.args[0])
+
+
+def _check_for(claim: Claim, context: Context) -> Check:
+    if isinstance(claim, Holds) and isinstance(relation := claim.statement, Relation):
+        claim = Equal(relation.left, relation.right) if relation.operator == "=" else claim
+    trees = [claim.statement] if isinstance(claim, Holds) else [claim.left, claim.right]
+    keys, given = relevant(trees, context)
+    evaluator = Evaluator(context, given, keys)
+    _tailor(evaluator, trees, [fact.statement for fact in given])
+    facts = Facts(evaluator, given)
+    if isinstance(claim, Holds):
+        return Validity(claim, evaluator, facts)
+    if isinstance(claim, Equal):
+        return (EqualityUpTo if claim.up_to else Equality)(claim, evaluator, facts)
+    return Equivalence(claim, evaluator, facts)
+
+
+def _tailor(evaluator: Evaluator, trees: Sequence[Node], facts: Sequence[Node]) -> None:
+    """Suit the draws to what is written."""
+    nodes = [node for tree in (*trees, *facts) for node in walk(tree)]
+    evaluator.sampler.literals = [rational(n.value) for n in nodes if isinstance(n, Number)]
+    evaluator.functions.decaying = INFINITY in nodes
+    about = evaluator.context.about
+    for node in nodes:
+        if isinstance(node, Relation) and node.operator == "=":
+            for one, other in ((node.left, node.right), (node.right, node.left)):
+                if not (isinstance(one, Symbol) and isinstance(other, Symbol)) or one.indices:
+                    continue
+                if about(one).random and not about(other).random:
+                    evaluator.sampler.companions[other.key] = evaluator.compile(one)
+
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    check: Check
+    meter: Meter
+    effort: Effort
+    shrink: bool
+
+    def run(self) -> Outcome:
+        survey = self._survey()
+        failure = next(survey.differences(), None)
+        if failure is None:
+            return self._conclusion(survey, rounded=False)
+        box = rounding.permitted(self.check.trees)
+        return self._with_rounding(box, failure) if box else self._refutation(failure)
+
+    def _survey(self) -> Survey:
+        return Survey(self.check, self.meter, self.effort)
+
+    def _refutation(self, failure: Finding) -> Counterexample:
+        return self._reported([shrunk(self.check, failure) if self.shrink else failure])
+
+    def _reported(self, failures: Sequence[Finding]) -> Counterexample:
+        self.meter.start_point()
+        return counterexample(self.check, failures)
+
+    def _conclusion(self, survey: Survey, rounded: bool) -> Outcome:
+        if not survey.met_facts:
+            return Unsatisfiable(certain=False)
+        if survey.gap and survey.agreed:
+            gap = shrunk(self.check, survey.gap) if self.shrink else survey.gap
+            return Gap(point_text(self.check.evaluator, gap.world), gap.requirement)
+        if survey.gap:
+            return Inconclusive("the second expression is undefined at every point tried")
+        reason = survey.shortfall()
+        return Inconclusive(reason) if reason else Held(survey.agreed, rounded)
+
+    def _with_rounding(self, box: rounding.Box, first: Finding) -> Outcome:
+        """The claim fails with its decimals as written. Can they stand for other values?"""
+        check = self.check
+        with rounding.standing_for(check, rounding.as_balls(box)):
+            failure = next(self._survey().differences(), None)
+            if failure and self.shrink:
+                failure = shrunk(check, failure)
+        if failure:
+            return self._reported([self._as_written(failure)])
+        failures = [first, *islice(self._survey().differences(), 1, 8 * _POINTS_TO_FIT)]
+        worlds = [failure.world for failure in failures]
+        for meanings in self._candidates(box, failures):
+            with rounding.standing_for(check, meanings):
+                survey = self._survey()
+                if (failure := next(survey.differences(), None)) is None:
+                    return self._conclusion(survey, rounded=True)
+            if check.needs_roots and len(box) == 1 and failure.world.level == set(check.atoms):
+                # The one value that puts the boundary in place leaves it wrongly open or closed.
+                return self._reported([failure])
+            worlds.insert(0, failure.world)
+        fixed = [world for world in worlds if not world.level][: 2 * _POINTS_TO_FIT]
+        self.meter.start_point()
+        if together := rounding.exclude(check, box, fixed):
+            return self._reported([self._as_written(failure) for failure in together])
+        return Inconclusive("it is unclear whether its decimals are rounded correctly")
+
+    def _candidates(
+        self, box: rounding.Box, failures: Sequence[Finding]
+    ) -> list[rounding.Meanings]:
+        if isinstance(self.check, Validity):
+            return list(rounding.corners(box))
+        worlds = [f.world for f in sorted(failures, key=lambda f: f.world.style.is_extreme)]
+        if self.check.needs_roots:
+            worlds = rounding.pin_boundaries(self.check, box, worlds)
+        fitted = rounding.fit(self.check, box, worlds[: _POINTS_TO_FIT + len(box)])
+        return [fitted] if fitted else []
+
+    def _as_written(self, failure: Finding) -> Finding:
+        """The same point, with the values that the decimals have at face value."""
+        failure.world.forget()
+        with suppress(NoValue):
+            if (again := self.check.examine(failure.world)).kind == "differ":
+                return again
+        return failure

@@ -1,0 +1,147 @@
+"""Statements at one point: that one is true, or that two are true together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from flint import fmpq
+
+from derive.meaning.claim import Holds, SameSolutions
+from derive.notation.tree import Relation
+from numeric.witness.checks import Check, Finding
+from numeric.witness.evaluator import Evaluator
+from numeric.witness.facts import Facts
+from numeric.witness.relevance import keys_in
+from numeric.witness.scalars import Scalar
+from numeric.witness.signals import NoValue, Singular, Undefined
+from numeric.witness.solving import solve_linear, solve_newton
+from numeric.witness.statements import Atom, Statement, Truth
+from numeric.witness.world import Knob, World
+
+_SMALL_INTEGERS = range(-3, 13)
+_MAX_SYSTEMS = 12
+
+
+class Validity(Check):
+    def __init__(self, claim: Holds, evaluator: Evaluator, facts: Facts) -> None:
+        super().__init__(evaluator, facts, claim.statement)
+        self._statement = Statement(evaluator, claim.statement)
+        self.atoms = self._statement.atoms
+
+    def examine(self, world: World) -> Finding:
+        truth = self._statement.truth(world)
+        if truth.undefined:
+            raise truth.undefined
+        if truth.holds or not truth.certain:
+            return Finding("agree" if truth.holds else "doubt", world)
+        if isinstance(self._statement.node, Relation):
+            return Finding(
+                "differ", world, [self.atoms[0].left(world)], [self.atoms[0].right(world)]
+            )
+        return Finding("differ", world, [truth], [Truth(True)])
+
+    def mismatches(self, world: World) -> list[Scalar]:
+        return [x for atom in self.atoms for x in atom.residuals(world)]
+
+
+class Equivalence(Check):
+    needs_roots = True
+
+    def __init__(self, claim: SameSolutions, evaluator: Evaluator, facts: Facts) -> None:
+        super().__init__(evaluator, facts, claim.left, claim.right)
+        self._one_way = claim.one_way
+        self._sides = Statement(evaluator, claim.left), Statement(evaluator, claim.right)
+        self.atoms = [atom for side in self._sides for atom in side.atoms]
+        self.variables = evaluator.sampler.variables = {symbol.key for symbol in claim.variables}
+        self._systems = [
+            [equations for atoms in side.alternatives() if (equations := _equations(atoms))]
+            for side in self._sides
+        ]
+        self._solved: set[Atom] = set()
+        self._has_solutions = False
+
+    def examine(self, world: World) -> Finding:
+        left, right = (side.truth(world) for side in self._sides)
+        self._solved.update(atom for atom in self.atoms if atom in world.level)
+        if left.holds and right.holds:
+            self._has_solutions = True
+            return Finding("agree", world)
+        if left.holds == right.holds or (self._one_way and right.holds):
+            return Finding("idle" if left.undefined and self.variables else "agree", world)
+        if self._is_degenerate(left.undefined or right.undefined):
+            return Finding("idle", world)
+        return Finding(
+            "differ" if left.certain and right.certain else "doubt", world, [left], [right]
+        )
+
+    def _is_degenerate(self, failure: Undefined | None) -> bool:
+        """Whoever writes (XᵀX)⁻¹ or 1/(N - 1) has ruled out the sizes at which it fails."""
+        if failure is None or failure.requirement is None or failure.needs != "!=":
+            return False
+        free = set(keys_in(failure.requirement)).isdisjoint(self.variables or ())
+        return isinstance(failure, Singular) or free
+
+    def mismatches(self, world: World) -> list[Scalar]:
+        return [x for atom in self.atoms if atom in world.level for x in atom.residuals(world)]
+
+    def around(self, world: World, lines: int, turn: int) -> Iterator[tuple[World, bool]]:
+        yield from super().around(world, lines, turn)
+        knobs, sampler = self.movable_knobs(world), self.evaluator.sampler
+        counts = [knob for knob in knobs if sampler.is_integer(knob)]
+        if counts and lines > 1:
+            knob = world.random.choice(counts)
+            yield from ((world.fork({knob: fmpq(n)}), True) for n in _SMALL_INTEGERS)
+        tied = self.facts.equations(world.fork())
+        for system in self._joint_systems(len(knobs) > 1 or bool(tied)):
+            world.meter.start_point()
+            with suppress(NoValue):
+                if solution := self._solve(world.fork(), system, knobs, bool(tied)):
+                    yield solution, False
+
+    def _joint_systems(self, several_unknowns: bool) -> list[list[Atom]]:
+        """Each side's equations, alone and on the boundary of each inequality."""
+        if not several_unknowns:
+            return []
+        systems = [system for side in self._systems for system in side]
+        limits = [atom for atom in self.atoms if atom.relation.operator != "="]
+        return [*systems, *([*s, limit] for s in systems for limit in limits)][:_MAX_SYSTEMS]
+
+    def _solve(
+        self, world: World, system: list[Atom], knobs: list[Knob], tied: bool
+    ) -> World | None:
+        def equations(with_facts: bool, point: World) -> list[tuple[Scalar, Scalar]]:
+            pairs = [pair for atom in system for pair in atom.pairs(point)]
+            return pairs + self.facts.equations(point) if with_facts else pairs
+
+        if len(equations(False, world)) == 1 and not tied:
+            return None  # The walks find its roots.
+        knobs = world.random.sample(knobs, len(knobs))
+        if tied:
+            world.forget()
+            self.facts.equations(world)
+            knobs += [knob for knob in world.read if knob not in knobs and knob.role == "value"]
+        knobs = [knob for knob in knobs if not self.evaluator.sampler.is_integer(knob)] or knobs
+        exact = solve_linear(world, partial(equations, tied), knobs)
+        changes = solve_newton(world, partial(equations, tied), knobs) if exact is None else exact
+        if changes is None:
+            return None
+        solution = world.fork(changes)
+        solution.level = frozenset(system)
+        solution.by_newton |= exact is None
+        return solution
+
+    def shortfall(self) -> str | None:
+        if not self.variables:
+            return None
+        if not self._has_solutions:
+            return "no solution of either statement was found"
+        for systems in self._systems[: 1 if self._one_way else 2]:
+            if systems and not any(self._solved.issuperset(system) for system in systems):
+                return "one of the equations could not be solved numerically"
+        return None
+
+
+def _equations(atoms: list[Atom]) -> list[Atom]:
+    return [atom for atom in atoms if atom.relation.operator == "="]

@@ -1,0 +1,122 @@
+"""One point: the numbers drawn so far, from which every symbol gets its value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from derive.notation.tree import Key
+from numeric.witness.matrices import Value
+from numeric.witness.scalars import Scalar
+from numeric.witness.signals import OutOfReach
+from numeric.witness.styles import Style
+
+T = TypeVar("T")
+
+Cell = tuple[str, tuple[int, ...]]
+"""A symbol, or one member of a family."""
+
+WORK_PER_POINT = 600_000
+
+
+class Knob(NamedTuple):
+    """One number that can be chosen freely: a scalar, an entry, a coefficient or a weight."""
+
+    name: str
+    indices: tuple[int, ...] = ()
+    role: str = "value"
+    part: tuple[Any, ...] = ()
+
+    @property
+    def key(self) -> Key:
+        return self.name, len(self.indices)
+
+    @property
+    def cell(self) -> Cell:
+        return self.name, self.indices
+
+
+@dataclass(slots=True)
+class Meter:
+    """Counted work, in about one unit an arithmetic operation, shared by a whole search."""
+
+    used: int = 0
+    limit: int = WORK_PER_POINT
+
+    def spend(self, work: int) -> None:
+        self.used += work
+        if self.used > self.limit:
+            raise OutOfReach("it is too large to evaluate")
+
+    def start_point(self) -> None:
+        self.limit = self.used + WORK_PER_POINT
+
+
+class World:
+    """Knobs are drawn when first read, so a family has only the members that were looked at."""
+
+    def __init__(self, style: Style, random: Random, meter: Meter) -> None:
+        self.style, self.random, self.meter = style, random, meter
+        self.knobs: dict[Knob, Scalar] = {}
+        self.sizes_dealt = 0
+        self.by_newton = False
+        self.by_quadrature = False
+        self.assumed_independent: dict[Cell, None] = {}
+        self.coupled: dict[Cell, Hashable] = {}
+        # A second point, for claims that hold up to a factor or a term.
+        self.partner: World | None = None
+        # Relations known to be level here, because the point was found by solving them.
+        self.level: frozenset[Hashable] = frozenset()
+        # The knobs that the claim itself read, when it was last examined.
+        self.shown: dict[Knob, None] = {}
+        # What follows is derived from the knobs, or lasts only as long as one evaluation.
+        self.read: dict[Knob, None] = {}
+        self.values: dict[Cell, Value] = {}
+        self.statistics: dict[Hashable, Value] = {}
+        self.outcome: dict[Hashable, Value] | None = None
+        self.depth = 0
+
+    @property
+    def approximate(self) -> bool:
+        return self.by_newton or self.by_quadrature
+
+    def cells(self) -> list[Cell]:
+        return list(dict.fromkeys([knob[:2] for knob in self.knobs]))
+
+    def forget(self) -> None:
+        self.read, self.values, self.statistics = {}, {}, {}
+
+    def turn(self, changes: dict[Knob, Scalar]) -> None:
+        self.knobs.update(changes)
+        self.forget()
+
+    def fork(self, changes: dict[Knob, Scalar] | None = None) -> World:
+        other = World(self.style, self.random, self.meter)
+        other.knobs = self.knobs | (changes or {})
+        other.sizes_dealt, other.by_newton = self.sizes_dealt, self.by_newton
+        return other
+
+    def with_values(self, values: dict[Cell, Value], evaluate: Callable[[World], T]) -> T:
+        """Evaluate with some symbols standing for other values."""
+        if not values:
+            return evaluate(self)
+        before, statistics = {cell: self.values.get(cell) for cell in values}, self.statistics
+        self.values.update(values)
+        self.statistics = {}
+        try:
+            return evaluate(self)
+        finally:
+            self.statistics = statistics
+            for cell, value in before.items():
+                self.restore(cell, value)
+
+    def restore(self, cell: Cell, before: Value | None) -> None:
+        if before is None:
+            self.values.pop(cell, None)
+        else:
+            self.values[cell] = before
+
+
+Evaluate = Callable[[World], Value]
