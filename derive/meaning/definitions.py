@@ -1,0 +1,326 @@
+"""Expand definitions in surface trees, so that neither engine ever sees a defined name."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from derive.meaning.errors import MeaningError, Unsupported
+from derive.meaning.givens import subjects_of
+from derive.meaning.scopes import bound_by, free_symbols, substitute
+from derive.notation import to_text
+from derive.notation.tree import (
+    TWO,
+    Apply,
+    At,
+    Call,
+    Chain,
+    Derivative,
+    Entry,
+    Key,
+    Node,
+    Number,
+    Pow,
+    Symbol,
+    call,
+    children,
+    map_children,
+    walk,
+)
+
+MAX_EXPANDED_NODES = 20_000
+MAX_EXPANDED_DEPTH = 140
+PROBABILITIES = ("p", "P", "q")
+INDEX_LETTERS = frozenset("ijklmnt")
+
+Bindings = dict[Symbol, Node]
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    pattern: Symbol | Apply
+    body: Node
+    parameters: frozenset[Symbol]
+
+
+def _head(node: Symbol | Apply) -> tuple[Key, bool]:
+    if isinstance(node, Symbol):
+        return node.key, False
+    name, count = node.function.key
+    return ("p" if name == "P" else name, count), True
+
+
+def _mentions(body: Node, head: tuple[Key, bool]) -> list[Node]:
+    functions = {id(node.function) for node in walk(body) if isinstance(node, Apply)}
+    return [
+        node
+        for node in walk(body)
+        if isinstance(node, Symbol | Apply) and id(node) not in functions and _head(node) == head
+    ]
+
+
+def _definition(left: Node, body: Node) -> Definition | None:
+    if isinstance(left, Pow) and left.exponent == TWO:
+        left, body = left.base, call("sqrt", body)
+    if isinstance(left, Call) and left.function == "prime":
+        return None
+    if not isinstance(left, Symbol | Apply) or getattr(left, "primes", 0):
+        return None
+    name = left if isinstance(left, Symbol) else left.function
+    used = free_symbols(body)
+    # μ_n := ... μ_0 ... names one quantity; r_i := y_i - x_i names one for every i.
+    recurs = isinstance(left, Symbol) and bool(_mentions(body, _head(left)))
+    parameters = {
+        index
+        for index in name.indices
+        if isinstance(index, Symbol) and index.name.islower() and index.key in used and not recurs
+    }
+    if isinstance(left, Apply):
+        parameters |= set(_formals(left, used))
+    return Definition(left, body, frozenset(parameters))
+
+
+def _formals(left: Apply, used: Collection[Key]) -> Iterator[Symbol]:
+    probability = left.function.name in PROBABILITIES
+    for argument in left.arguments:
+        for node in walk(argument):
+            if not isinstance(node, Symbol):
+                continue
+            is_class = node.name.isupper() and len(node.name) == 1
+            if not probability or (node.key in used and not is_class):
+                yield node
+
+
+class Definitions:
+    def __init__(self) -> None:
+        self._by_head: dict[tuple[Key, bool], list[Definition]] = {}
+        self._active: list[Definition] = []
+        self._room = MAX_EXPANDED_NODES
+        self._depth = 0
+
+    def take_from(self, statements: list[Node], unknowns: Collection[Node]) -> list[Node]:
+        """Keep the definitions, with equations that can serve as one, and return the rest."""
+        pinned = [*unknowns]
+        for statement in statements:
+            if isinstance(statement, Chain) and statement.operators[0] not in ("=", ":=", "in"):
+                pinned += subjects_of(statement) if statement.operators[0] in ("~", "iid") else ()
+        rest: list[Node] = []
+        explicit = [s for s in statements if isinstance(s, Chain) and s.operators == (":=",)]
+        for statement in explicit:
+            if not self._add(statement):
+                rest.append(replace(statement, operators=("=",)))
+        for other in statements:
+            if not isinstance(other, Chain) or other.operators not in (("=",), (":=",)):
+                rest.append(other)
+            elif other.operators == ("=",) and not self._add_equation(other, pinned):
+                rest.append(other)
+        return rest
+
+    def _add_equation(self, equation: Chain, pinned: list[Node]) -> bool:
+        left = equation.sides[0]
+        return isinstance(left, Symbol | Apply) and left not in pinned and self._add(equation)
+
+    def _add(self, statement: Chain) -> bool:
+        definition = _definition(*statement.sides)
+        if definition is None:
+            return False
+        others = self._by_head.setdefault(_head(definition.pattern), [])
+        if any(other.pattern == definition.pattern for other in others):
+            return False
+        others.append(definition)
+        others.sort(key=lambda other: len(other.parameters))
+        if self._is_circular(definition):
+            others.remove(definition)
+            if statement.operators == (":=",):
+                raise MeaningError(f"{to_text(definition.pattern)} is defined by itself", statement)
+            return False
+        return True
+
+    def _is_circular(self, definition: Definition) -> bool:
+        seen, waiting = set[int](), [definition]
+        while waiting:
+            for node in walk(waiting.pop().body):
+                if not isinstance(node, Symbol | Apply) or not (found := self._find(node)):
+                    continue
+                if found[0] is definition:
+                    return True
+                if id(found[0]) not in seen:
+                    seen.add(id(found[0]))
+                    waiting.append(found[0])
+        return False
+
+    def _find(self, node: Symbol | Apply) -> tuple[Definition, Bindings] | None:
+        for definition in self._by_head.get(_head(node), ()):
+            bindings: Bindings = {}
+            if _matches(definition, definition.pattern, node, bindings):
+                return definition, bindings
+        return None
+
+    def expand(self, node: Node) -> Node:
+        return self._expand(node, frozenset()) if self._by_head else node
+
+    def _expand(self, node: Node, shielded: frozenset[Node]) -> Node:
+        self._room -= 1
+        if self._room < 0 or self._depth > MAX_EXPANDED_DEPTH:
+            raise Unsupported("the definitions expand to a formula that is too large", node)
+        self._depth += 1
+        try:
+            return self._expanded(node, shielded)
+        finally:
+            self._depth -= 1
+
+    def _expanded(self, node: Node, shielded: frozenset[Node]) -> Node:
+        if isinstance(node, Symbol) and node in shielded:
+            return node
+        if isinstance(node, Derivative):
+            return self._derivative(node, shielded)
+        if binder := bound_by(node):
+            shielded |= {binder}
+        if isinstance(node, Symbol | Apply) and (found := self._find(node)):
+            body = _instance(node, *found)
+            return replace(self._expand(body, shielded), span=node.span)
+        if isinstance(node, Symbol):
+            return self._component(node, shielded)
+        if isinstance(node, Apply):
+            if node.function.name in PROBABILITIES and _names_an_event(node):
+                return node
+            return replace(node, arguments=tuple(self._expand(a, shielded) for a in node.arguments))
+        return map_children(node, lambda child: self._expand(child, shielded))
+
+    def _component(self, node: Symbol, shielded: frozenset[Node]) -> Node:
+        """r_i is a component if r is defined as a vector, which is known only once shapes are."""
+        whole = replace(node, indices=(), raised=0)
+        counted = all(
+            isinstance(i, Number) or (isinstance(i, Symbol) and i.name in INDEX_LETTERS)
+            for i in node.indices
+        )
+        if not node.indices or not counted or not (found := self._find(whole)):
+            return node
+        if whole in shielded or _mentions(found[0].body, _head(node)):
+            return node
+        entry = Entry(self._expand(whole, shielded), node.indices)
+        return Call("component", (entry, node), span=node.span)
+
+    def _derivative(self, node: Derivative, shielded: frozenset[Node]) -> Node:
+        """By a defined name, differentiate first and put its value in afterwards."""
+        name = node.variable.base if isinstance(node.variable, Pow) else node.variable
+        if not isinstance(name, Symbol) or name in shielded or not self._find(name):
+            return replace(node, body=self._expand(node.body, shielded))
+        body = self._expand(node.body, shielded | {name})
+        if name.key not in free_symbols(body):
+            raise Unsupported(f"{to_text(name)} is defined, so I cannot tell how it varies", node)
+        return At(replace(node, body=body), name, self._expand(name, shielded), span=node.span)
+
+
+def _names_an_event(node: Apply) -> bool:
+    """p(x | θ) keeps its name when θ has a value; P(X > c) needs the value."""
+    return not any(isinstance(part, Chain) for part in walk(node))
+
+
+def _matches(definition: Definition, pattern: Node, node: Node, bindings: Bindings) -> bool:
+    if isinstance(pattern, Apply) and isinstance(node, Apply) and pattern is definition.pattern:
+        pairs = (*pattern.function.indices, *pattern.arguments)
+        actual = (*node.function.indices, *node.arguments)
+    elif (
+        isinstance(pattern, Symbol)
+        and pattern is not definition.pattern
+        and (pattern in definition.parameters)
+    ):
+        return _binds(definition, pattern, node, bindings)
+    elif isinstance(pattern, Pow) and pattern.base in definition.parameters:
+        same = isinstance(node, Pow) and node.exponent == pattern.exponent
+        root = node.base if same and isinstance(node, Pow) else call("sqrt", node)
+        return (same or pattern.exponent == TWO) and _matches(
+            definition, pattern.base, root, bindings
+        )
+    else:
+        pairs, actual = tuple(children(pattern)), tuple(children(node))
+        blank = Number(TWO.value)
+        if map_children(pattern, lambda _: blank) != map_children(node, lambda _: blank):
+            return False
+    return len(pairs) == len(actual) and all(
+        _matches(definition, part, value, bindings)
+        for part, value in zip(pairs, actual, strict=True)
+    )
+
+
+def _binds(definition: Definition, formal: Symbol, actual: Node, bindings: Bindings) -> bool:
+    if isinstance(actual, Chain) or (isinstance(actual, Call) and actual.function == "given"):
+        return False
+    if _is_probability(definition) and not _is_same_quantity(formal, actual):
+        return False
+    return bindings.setdefault(formal, actual) == actual
+
+
+def _is_probability(definition: Definition) -> bool:
+    pattern = definition.pattern
+    return isinstance(pattern, Apply) and pattern.function.name in PROBABILITIES
+
+
+def _is_same_quantity(formal: Symbol, actual: Node) -> bool:
+    """p(x) says nothing of p(y), but does of p(x_n), p(x̂) and p(3)."""
+    if formal.name in INDEX_LETTERS or not free_symbols(actual):
+        return True
+    return isinstance(actual, Symbol) and actual.name in (formal.name, f"\\hat{{{formal.name}}}")
+
+
+def _instance(use: Symbol | Apply, definition: Definition, bindings: Bindings) -> Node:
+    body = _without_spans(definition.body)
+    if isinstance(use, Apply) and use.primes:
+        formal = definition.pattern.arguments[0] if isinstance(definition.pattern, Apply) else None
+        if not isinstance(formal, Symbol) or len(use.arguments) != 1:
+            raise Unsupported("a prime needs a function of one variable", use)
+        for _ in range(use.primes):
+            body = Derivative(body, formal)
+    changed = {formal: actual for formal, actual in bindings.items() if formal != actual}
+    return _with_components(substitute(body, changed), body, changed)
+
+
+def _with_components(result: Node, body: Node, changed: Bindings) -> Node:
+    """In f(x) := ∑ x_i², the components follow the argument."""
+    whole = {formal.name: actual for formal, actual in changed.items() if not formal.indices}
+    members = [n for n in walk(body) if isinstance(n, Symbol) and n.indices and n.name in whole]
+    bare = free_symbols(body)
+    members = [
+        member
+        for member in members
+        if member not in changed
+        and ((member.name, 0) not in bare or _is_counted_member(member, body))
+    ]
+    if not members:
+        return result
+    keys = {member.key for member in members}
+
+    def follow(node: Node) -> Node:
+        if not isinstance(node, Symbol) or node.key not in keys:
+            return map_children(node, follow)
+        actual = whole[node.name]
+        if isinstance(actual, Symbol):
+            return replace(actual, indices=(*actual.indices, *node.indices))
+        return Entry(actual, node.indices)
+
+    if any(key in free_symbols(actual) for key in keys for actual in changed.values()):
+        raise Unsupported("I cannot tell this function's argument from its components", result)
+    return follow(result)
+
+
+def _is_counted_member(member: Symbol, body: Node) -> bool:
+    """A summed x_i belongs to the argument x; x_0 and x_A are constants beside it."""
+    bound = {bound_by(node) for node in walk(body)}
+    return any(index in bound for index in member.indices) and _is_vector_use(member.name, body)
+
+
+def _is_vector_use(name: str, body: Node) -> bool:
+    whole = Symbol(name)
+    return any(
+        isinstance(node, Call)
+        and node.function in ("transpose", "norm")
+        and whole in walk(node)
+        or (node == whole and getattr(node, "bold", False))
+        for node in walk(body)
+    )
+
+
+def _without_spans(node: Node) -> Node:
+    """A definition's spans point into the given, not into the formula that uses it."""
+    return replace(map_children(node, _without_spans), span=None)

@@ -1,0 +1,18 @@
+"""Why a formula that was read has no meaning that the engine can use."""
+
+from derive.notation.tree import Node, Span
+
+
+class MeaningError(ValueError):
+    def __init__(self, message: str, node: Node | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.span: Span | None = node.span if node else None
+
+
+class ShapeClash(MeaningError):
+    """Declared shapes that do not fit together: certainly a mistake."""
+
+
+class Unsupported(MeaningError):
+    """It may well be sound mathematics, but it is outside what the engine handles."""

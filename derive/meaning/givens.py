@@ -1,0 +1,145 @@
+"""Break the givens into single statements, each about one thing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derive.meaning.errors import MeaningError
+from derive.notation import to_text
+from derive.notation.tree import (
+    COMPARISONS,
+    Call,
+    Chain,
+    Dots,
+    Listing,
+    Logic,
+    Node,
+    Number,
+    Symbol,
+    Words,
+    map_children,
+)
+
+_MEMBER = Symbol("i")
+
+
+def exact(node: Node) -> Node:
+    """The tree with every decimal meaning just what it says."""
+    if isinstance(node, Number):
+        return replace(node, last_place=None) if node.last_place else node
+    return map_children(node, exact)
+
+
+def statements(givens: Sequence[Node]) -> list[Node]:
+    """Two-sided chains and `Logic`. Only `is` and `perp` keep a list on their left."""
+    return [statement for given in givens for statement in _split(exact(given))]
+
+
+def _split(given: Node) -> Iterator[Node]:
+    match given:
+        case Logic("and", parts):
+            yield from _split(Listing(parts))
+        case Listing(items, ""):
+            yield from _listed(list(items))
+        case Chain(sides, operators) if "perp" in operators:
+            yield Chain((Listing(sides), Words("perpendicular")), ("is",), span=given.span)
+        case Chain(sides, operators):
+            for at, operator in enumerate(operators):
+                left = sides[at] if operator in COMPARISONS | {"in"} and at else sides[0]
+                left = left if operators[at - 1] in COMPARISONS or not at else sides[0]
+                yield _pair(left, operator, sides[at + 1], given)
+        case Logic():
+            yield given
+        case _:
+            message = f"the given '{to_text(given)}' states nothing; write, say, x > 0"
+            raise MeaningError(message, given)
+
+
+def _pair(left: Node, operator: str, right: Node, whole: Node) -> Chain:
+    if operator == "=:":
+        left, operator, right = right, ":=", left
+    return Chain((left, right), (operator,), span=whole.span)
+
+
+def _listed(items: list[Node]) -> Iterator[Node]:
+    """`a, b > 0` says it of both, and `i = 1, ..., n` is a range."""
+    waiting: list[Node] = []
+    while items:
+        item = items.pop(0)
+        match item, items:
+            case Chain((index, first), ("=",)), [*rest] if count := _range_length(rest):
+                values, items = (first, *rest[:count]), rest[count:]
+                yield Chain((index, Listing(values, "{}")), ("in",), span=item.span)
+            case Chain((Number() as low, a), (below,)), [
+                Chain((b, Number() as high), (above,)),
+                *_,
+            ] if below[0] == above[0] == "<" and isinstance(a, Symbol) and isinstance(b, Symbol):
+                items = items[1:]
+                for name in (a, b):
+                    yield from _split(Chain((low, name, high), (below, above), span=item.span))
+            case Chain(sides, operators), _:
+                yield from _about_each([*waiting, sides[0]], sides[1:], operators, item)
+                waiting = []
+            case Logic(), _:
+                yield from _split(item)
+            case _:
+                waiting.append(item)
+
+
+def _range_length(rest: list[Node]) -> int:
+    """How many of these items continue `i = 1` into `i = 1, 2, ..., n` or `k = 1, 2`."""
+    count = 0
+    while count < len(rest) and isinstance(rest[count], Number):
+        count += 1
+    if count < len(rest) and isinstance(rest[count], Dots):
+        has_last = count + 1 < len(rest) and not isinstance(rest[count + 1], Chain)
+        return count + 1 + has_last
+    return count
+
+
+def _about_each(
+    subjects: list[Node], rest: tuple[Node, ...], operators: tuple[str, ...], whole: Node
+) -> Iterator[Node]:
+    if any(isinstance(subject, Dots) for subject in subjects):
+        yield from _family_size(subjects)
+        subjects = list(
+            dict.fromkeys(_whole_family(s) for s in subjects if not isinstance(s, Dots))
+        )
+    if operators == ("is",):
+        yield Chain((Listing(tuple(subjects)), *rest), operators, span=whole.span)
+        return
+    for subject in subjects:
+        yield from _split(Chain((subject, *rest), operators, span=whole.span))
+    if operators == ("iid",) and len(subjects) > 1:
+        yield Chain((Listing(tuple(subjects)), Words("independent")), ("is",), span=whole.span)
+
+
+def _whole_family(member: Node) -> Node:
+    if isinstance(member, Symbol) and member.indices:
+        return replace(member, indices=(_MEMBER,))
+    return member
+
+
+def _family_size(members: list[Node]) -> Iterator[Node]:
+    """`x_1, ..., x_N` says that N counts something."""
+    last = members[-1]
+    if isinstance(last, Symbol) and last.indices and isinstance(last.indices[0], Symbol):
+        yield Chain((last.indices[0], Symbol("\\mathbb{N}")), ("in",))
+
+
+def subjects_of(statement: Node) -> tuple[Node, ...]:
+    """What a statement is plainly about: the sides that are a name and nothing more."""
+    if not isinstance(statement, Chain):
+        return ()
+    left, right = statement.sides
+    if statement.operators[0] in COMPARISONS:
+        constant = isinstance(left, Number) or isinstance(right, Number)
+        return tuple(side for side in (left, right) if constant and _is_name(side))
+    return tuple(filter(_is_name, left.items if isinstance(left, Listing) else (left,)))
+
+
+def _is_name(node: Node) -> bool:
+    if isinstance(node, Call) and node.function == "prime":
+        node = node.arguments[0]
+    return isinstance(node, Symbol)

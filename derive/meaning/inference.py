@@ -1,0 +1,350 @@
+"""Guess what no given says: which names are vectors or matrices, and which are random.
+
+An undeclared name is a fixed scalar. But nobody transposes a scalar or takes the mean of a
+constant, and to read `(AB)^T = A^T B^T` as a fact about numbers would give a false tick.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+
+from derive.meaning.declarations import give_property
+from derive.meaning.laws import flattened, law_name
+from derive.meaning.scopes import free_symbols
+from derive.meaning.sizes import is_column, is_row
+from derive.meaning.workspace import Workspace
+from derive.notation import to_text
+from derive.notation import tree as t
+
+_MATRIX_GREEK = ("\\Sigma", "\\Lambda", "\\Phi", "\\Psi", "\\Omega", "\\Theta", "\\Gamma")
+_USUALLY_SCALAR = ("\\lambda", "\\sigma", "\\tau", "\\eta", "\\pi", "\\rho", "\\gamma", "n", "d")
+_STATISTICS = ("E", "Var", "Cov", "Corr", "SD", "median", "mode")
+_MAX_ROUNDS = 8
+
+
+class Kind(Enum):
+    SCALAR = "a scalar"
+    COLUMN = "a vector"
+    ROW = "a row"
+    MATRIX = "a matrix"
+
+
+def _letter(symbol: t.Symbol) -> str:
+    name = symbol.name.partition("_")[0].partition("^")[0]
+    while name.endswith("}") and "{" in name:
+        name = name[name.index("{") + 1 : -1]
+    return name.rstrip("'")
+
+
+def _is_capital(symbol: t.Symbol) -> bool:
+    letter = _letter(symbol)
+    return (len(letter) == 1 and letter.isupper()) or letter in _MATRIX_GREEK
+
+
+def _times(left: Kind, right: Kind) -> Kind:
+    if Kind.SCALAR in (left, right):
+        return right if left is Kind.SCALAR else left
+    if left is Kind.ROW:
+        return Kind.SCALAR if right is Kind.COLUMN else Kind.ROW
+    return Kind.COLUMN if right is Kind.COLUMN else Kind.MATRIX
+
+
+def _turned(kind: Kind) -> Kind:
+    return {Kind.ROW: Kind.COLUMN, Kind.COLUMN: Kind.ROW}.get(kind, kind)
+
+
+class _Shapes:
+    def __init__(self, space: Workspace, nodes: list[t.Node]) -> None:
+        self.space = space
+        self.guessed: dict[t.Key, tuple[t.Symbol, Kind]] = {}
+        self.scalars = set(space.declared) | {("I", 0), ("I", 1)}
+        for node in nodes:
+            if isinstance(node, t.Reduce | t.Integral):
+                ends = (getattr(node, "index", None), getattr(node, "variable", None), node.upper)
+                self.scalars.update(key for end in ends if end for key in free_symbols(end))
+            elif isinstance(node, t.Pow) and node.base == t.Symbol("e"):
+                self.scalars.add(("e", 0))
+        self.scalars.update(key for key, known in space.declarations.items() if known.integer)
+
+    def kind(self, node: t.Node) -> Kind:
+        match node:
+            case t.Symbol():
+                return self._symbol_kind(node)
+            case t.Apply(function):
+                return self._symbol_kind(function)
+            case t.Add(terms):
+                return next(
+                    (k for term in terms if (k := self.kind(term)) != Kind.SCALAR), Kind.SCALAR
+                )
+            case t.Mul(factors):
+                result = Kind.SCALAR
+                for at, factor in enumerate(factors):
+                    dot = at in node.dotted and result is Kind.COLUMN
+                    result = _times(Kind.ROW if dot else result, self.kind(factor))
+                return result
+            case t.Call("transpose" | "prime", (operand,)) | t.Pow(operand, t.Symbol("T")):
+                return _turned(self.kind(operand))
+            case t.Neg(part) | t.Div(part) | t.Pow(part) | t.Reduce(body=part) | t.At(part):
+                return self.kind(part)
+            case t.Call("inverse" | "E" | "hadamard" | "softmax" | "sigmoid" | "exp", (part, *_)):
+                return self.kind(part)
+            case t.Call("Var" | "Cov" | "diag", (part, *_)) if self.kind(part) is Kind.COLUMN:
+                return Kind.MATRIX
+            case t.Derivative(body, variable):
+                kinds = self.kind(body), self.kind(variable)
+                return _times(*kinds) if Kind.SCALAR in kinds else Kind.MATRIX
+            case t.Matrix(rows):
+                return (
+                    Kind.COLUMN
+                    if len(rows[0]) == 1
+                    else Kind.ROW
+                    if len(rows) == 1
+                    else Kind.MATRIX
+                )
+        return Kind.SCALAR
+
+    def _symbol_kind(self, symbol: t.Symbol) -> Kind:
+        if symbol.key in self.guessed:
+            return self.guessed[symbol.key][1]
+        shape = self.space.about(symbol).shape
+        if shape is None:
+            return Kind.MATRIX if _is_identity(symbol, self.space) else Kind.SCALAR
+        return Kind.COLUMN if is_column(shape) else Kind.ROW if is_row(shape) else Kind.MATRIX
+
+    def is_open(self, node: t.Node) -> bool:
+        symbol = node.function if isinstance(node, t.Apply) else node
+        return (
+            isinstance(symbol, t.Symbol)
+            and symbol.key not in self.scalars
+            and self._symbol_kind(symbol) is Kind.SCALAR
+            and not symbol.name.startswith(("\\mathbb", "\\mathbf{1}", "\\mathcal"))
+            and not (isinstance(node, t.Apply) and symbol.name in ("p", "P", "q"))
+        )
+
+    def force(self, node: t.Node, wanted: Kind | None) -> None:
+        """Make `node` a vector or matrix; with no kind wanted, as its letter's case suggests."""
+        match node:
+            case t.Symbol() | t.Apply() if self.is_open(node):
+                symbol = node.function if isinstance(node, t.Apply) else node
+                by_case = Kind.MATRIX if _is_capital(symbol) else Kind.COLUMN
+                if symbol.indices and _letter(symbol) in "XYZ" and wanted is None:
+                    by_case = Kind.COLUMN
+                if wanted is not Kind.ROW:
+                    self.guessed[symbol.key] = symbol, wanted or by_case
+            case t.Add(terms):
+                wanted = wanted or self._non_scalar(node)
+                for term in terms:
+                    self.force(term, wanted)
+            case (
+                t.Neg(part)
+                | t.Div(part)
+                | t.Reduce(body=part)
+                | t.Call("inverse" | "E", (part, *_))
+            ):
+                self.force(part, wanted)
+            case t.Pow(base, exponent) if wanted is not Kind.COLUMN and _is_capitals(base):
+                self.force(base, None if exponent == t.Symbol("T") else Kind.MATRIX)
+            case t.Call("transpose" | "prime", (operand,)):
+                self.force(operand, wanted and _turned(wanted))
+            case t.Mul(factors):
+                self._force_product(factors, wanted)
+
+    def _non_scalar(self, node: t.Node) -> Kind | None:
+        return None if (kind := self.kind(node)) is Kind.SCALAR else kind
+
+    def _force_product(self, factors: tuple[t.Node, ...], wanted: Kind | None) -> None:
+        if wanted and self.kind(t.Mul(factors)) is wanted and not self.guessed:
+            return
+        last = factors[-1]
+        for factor in factors[:-1] if wanted is Kind.COLUMN else factors:
+            if _is_capitals(factor):
+                self.force(factor, Kind.MATRIX)
+        kind = self.kind(t.Mul(factors))
+        if wanted is not Kind.MATRIX and kind in (Kind.SCALAR, Kind.MATRIX):
+            if wanted is Kind.COLUMN or not _is_capitals(last):
+                self.force(last, Kind.COLUMN)
+
+    def learn(self, node: t.Node) -> None:
+        match node:
+            case t.Symbol(bold=True) if not self._is_component(node):
+                self.force(node, None)
+            case t.Call("transpose" | "hadamard" | "inner", operands):
+                for operand in operands:
+                    self._force_if_scalar(
+                        operand, Kind.COLUMN if node.function == "inner" else None
+                    )
+            case t.Call("norm", (operand, *_)):
+                self._force_if_scalar(operand, None)
+            case t.Call("prime", (t.Add() | t.Mul() | t.Symbol() as operand,)) if _has_capital(
+                operand
+            ):
+                self._force_if_scalar(operand, None)
+            case t.Call("det" | "trace" | "logdet" | "inverse", (operand,)) if _has_capital(
+                operand
+            ):
+                self._force_if_scalar(operand, Kind.MATRIX)
+            case t.Call("bars", (t.Symbol() as name,)) if _letter(name) in ("\\Sigma", "\\Lambda"):
+                self.force(name, Kind.MATRIX)
+            case t.Apply(function, arguments) if law_name(function) == "normal":
+                self._normal(flattened(arguments))
+            case t.Chain((subject, t.Apply(function, arguments)), ("~" | "iid",)):
+                if law_name(function) == "normal" and isinstance(subject, t.Symbol):
+                    self.scalars.discard(subject.key)
+                    self._normal((subject, *arguments))
+            case t.Add(parts) | t.Chain(parts):
+                self._alike(node, parts)
+            case t.Mul(factors):
+                self._chained(factors)
+
+    def _force_if_scalar(self, node: t.Node, wanted: Kind | None) -> None:
+        has_vector = any(self.kind(part) is not Kind.SCALAR for part in t.walk(node))
+        if self.guessed or not has_vector:
+            if not (has_vector and self.kind(node) is Kind.SCALAR):
+                self.force(node, wanted)
+
+    def _is_component(self, symbol: t.Symbol) -> bool:
+        whole = self.space.names.labels.get(symbol.name, symbol)
+        base = self.space.about(t.Symbol(whole.name)).shape
+        return bool(whole.indices) and is_column(base)
+
+    def _normal(self, arguments: tuple[t.Node, ...]) -> None:
+        *vectors, covariance = arguments
+        capital = isinstance(covariance, t.Symbol) and _letter(covariance) == "\\Sigma"
+        identity = any(_is_named_identity(part) for part in t.walk(covariance))
+        if capital or identity or any(self._non_scalar(part) for part in arguments):
+            self.force(covariance, Kind.MATRIX)
+            for vector in vectors:
+                self.force(vector, Kind.COLUMN)
+
+    def _alike(self, node: t.Node, parts: tuple[t.Node, ...]) -> None:
+        if isinstance(node, t.Chain) and not set(node.operators) <= {"=", "!="}:
+            return
+        kind = next(filter(None, map(self._non_scalar, parts)), None)
+        for part in parts if kind else ():
+            # X^T X + λ is a slip, not a sign that λ is a matrix.
+            lone_scalar = kind is Kind.MATRIX and not _has_capital(part)
+            if not lone_scalar and self.kind(part) is not kind:
+                self.force(part, kind)
+
+    def _chained(self, factors: tuple[t.Node, ...]) -> None:
+        """After a row come matrices and then a column; beside a guessed one, capitals are too."""
+        running = Kind.SCALAR
+        beside_guess = any(key in self.guessed for f in factors for key in free_symbols(f))
+        beside_guess &= any(map(self._non_scalar, factors))
+        for at, factor in enumerate(factors):
+            rest = factors[at + 1 :]
+            if _is_capitals(factor) and (beside_guess or (running is Kind.ROW and rest)):
+                if rest or running is not Kind.SCALAR:
+                    self.force(
+                        factor,
+                        Kind.COLUMN
+                        if running is Kind.ROW and not rest and _is_data(factor)
+                        else Kind.MATRIX,
+                    )
+            elif running is Kind.ROW or (running is Kind.MATRIX and beside_guess):
+                closed_later = any(self.kind(later) is Kind.COLUMN for later in rest)
+                if (
+                    not closed_later
+                    and _could_be_vector(factor)
+                    and (running is Kind.ROW or not rest)
+                ):
+                    self._force_if_scalar(factor, Kind.COLUMN)
+            running = _times(running, self.kind(factor))
+
+
+def _is_named_identity(node: t.Node) -> bool:
+    return isinstance(node, t.Symbol) and node.name.partition("_")[0] == "I"
+
+
+def _is_identity(symbol: t.Symbol, space: Workspace) -> bool:
+    return _is_named_identity(symbol) and symbol.key not in space.declared and space.has_matrices
+
+
+def _is_data(node: t.Node) -> bool:
+    return isinstance(node, t.Symbol) and _letter(node) in "XYZ"
+
+
+def _could_be_vector(node: t.Node) -> bool:
+    return not (isinstance(node, t.Symbol) and _letter(node) in _USUALLY_SCALAR)
+
+
+def _has_capital(node: t.Node) -> bool:
+    return any(_is_capital(s) and s.name != "N" for s in free_symbols(node).values())
+
+
+def _is_capitals(node: t.Node) -> bool:
+    """A capital letter, or a power, transpose or sum that begins with one."""
+    match node:
+        case t.Symbol():
+            return _is_capital(node) and node.name != "N"
+        case t.Pow(part) | t.Neg(part) | t.Call("inverse" | "transpose" | "prime", (part,)):
+            return _is_capitals(part)
+        case t.Add(terms):
+            return all(map(_is_capitals, terms))
+        case t.Mul(factors):
+            return _is_capitals(factors[-1])
+    return False
+
+
+def _suggests_matrices(node: t.Node) -> bool:
+    if isinstance(node, t.Symbol):
+        return node.bold or node.name.startswith(("\\Sigma", "I"))
+    calls = ("transpose", "prime", "hadamard", "inner", "norm", "det", "trace", "logdet", "inverse")
+    return isinstance(node, t.Matrix) or (isinstance(node, t.Call) and node.function in calls)
+
+
+def infer_shapes(trees: Sequence[t.Node], space: Workspace) -> None:
+    nodes = [node for tree in trees for node in t.walk(tree)]
+    if not space.has_matrices and not any(map(_suggests_matrices, nodes)):
+        return
+    shapes = _Shapes(space, nodes)
+    if not any(shapes.is_open(node) for node in nodes):
+        return
+    for _ in range(_MAX_ROUNDS):
+        before = len(shapes.guessed)
+        for node in reversed(nodes):
+            shapes.learn(node)
+        if len(shapes.guessed) == before:
+            break
+        _record(shapes, space)
+
+
+def _record(shapes: _Shapes, space: Workspace) -> None:
+    for key, (symbol, kind) in shapes.guessed.items():
+        if key in space.inferred:
+            continue
+        columns = t.ONE if kind is Kind.COLUMN else space.sizes.unknown()
+        space.declare(symbol, shape=(space.sizes.unknown(), columns))
+        described = kind.value
+        if kind is Kind.MATRIX and _letter(symbol) in ("\\Sigma", "\\Lambda"):
+            give_property(symbol, "positive_definite", space)
+            described = "a positive definite matrix"
+        space.inferred[key] = f"{to_text(symbol)} is {described}"
+        space.guessed_shapes = True
+
+
+def infer_randomness(trees: Sequence[t.Node], space: Workspace) -> None:
+    """With nothing declared random, the usual letters inside E, Var and Cov are."""
+    if any(declaration.random for declaration in space.declarations.values()):
+        return
+    for node in (node for tree in trees for node in t.walk(tree)):
+        if not (isinstance(node, t.Call) and node.function in _STATISTICS):
+            continue
+        for argument in flattened(node.arguments):
+            if isinstance(argument, t.Call) and argument.function == "under":
+                continue
+            alone = argument.base if isinstance(argument, t.Pow) else argument
+            for symbol in free_symbols(argument).values():
+                if _looks_random(symbol, alone=symbol == alone, space=space):
+                    space.declare(symbol, random=True)
+                    space.inferred[symbol.name, -1] = f"{to_text(symbol)} is random"
+
+
+def _looks_random(symbol: t.Symbol, *, alone: bool, space: Workspace) -> bool:
+    letter, shape = _letter(symbol), space.about(symbol).shape
+    if symbol.name.startswith("\\hat") or letter == "\\epsilon":
+        return True
+    if alone:
+        return letter not in ("a", "b", "c", "k", "N") and not letter.startswith("\\")
+    return letter in ("X", "Y", "Z", "U", "V", "W") and (shape is None or is_column(shape))
