@@ -13,6 +13,10 @@ class MeaningError(ValueError):
 class ShapeClash(MeaningError):
     """Declared shapes that do not fit together: certainly a mistake."""
 
+    def __init__(self, message: str, node: Node, shapes: tuple[str, str]) -> None:
+        super().__init__(message, node)
+        self.shapes = shapes
+
 
 class Unsupported(MeaningError):
     """It may well be sound mathematics, but it is outside what the engine handles."""

@@ -74,7 +74,7 @@ def _misfit(message: str, first: Shape, second: Shape, whole: t.Node, space: Wor
     explicit = [isinstance(size, t.Number) for size in sizes if size != t.ONE]
     if any(explicit) and not all(explicit):
         raise Unsupported(f"{message}, which fit for one size only", whole)
-    space.clash(message, whole)
+    space.clash(message, whole, first, second)
 
 
 def added(parts: list[Typed], whole: t.Node, space: Workspace) -> Typed:
@@ -138,13 +138,19 @@ def _dot_product(
 
 def square(part: Typed, doing: str, whole: t.Node, space: Workspace) -> Typed:
     if part.shape and not space.sizes.unify(*part.shape):
-        space.clash(f"this takes {doing} of {space.sizes.describe(part.shape)}", whole)
+        message = f"this takes {doing} of {space.sizes.describe(part.shape)}"
+        space.clash(message, whole, (part.shape[0], part.shape[0]), part.shape)
     return part
 
 
 def scalar(part: Typed, role: str, whole: t.Node, space: Workspace) -> t.Node:
     if part.shape:
-        space.clash(f"{role} must be a scalar, but is {space.sizes.describe(part.shape)}", whole)
+        space.clash(
+            f"{role} must be a scalar, but is {space.sizes.describe(part.shape)}",
+            whole,
+            None,
+            part.shape,
+        )
     return part.node
 
 
@@ -185,7 +191,9 @@ def stacked(rows: list[list[Typed]], whole: t.Node, space: Workspace, *, oriente
             block: Shape = None if height == width == t.ONE else (height, width)
             row[at] = _adapted(row[at], block)
             if not space.sizes.fit(block, row[at].shape):
-                space.clash("the blocks of this matrix do not fit together", whole)
+                space.clash(
+                    "the blocks of this matrix do not fit together", whole, block, row[at].shape
+                )
     node = t.Matrix(
         tuple(tuple(part.node for part in row) for row in rows), oriented, span=whole.span
     )

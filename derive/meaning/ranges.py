@@ -188,7 +188,12 @@ class Ranges:
         size = space.sizes.find(size)
         if isinstance(index, t.Number) and isinstance(size, t.Number):
             if not 1 <= index.value <= size.value:
-                space.clash(f"there is no entry {index.value} among {size.value}", whole)
+                space.clash(
+                    f"there is no entry {index.value} among {size.value}",
+                    whole,
+                    (size, t.ONE),
+                    (index, t.ONE),
+                )
         elif isinstance(index, t.Number | t.Symbol) and index != size and index not in space.bound:
             if isinstance(index, t.Number) or (not index.indices and "″" not in index.name):
                 space.count(index)

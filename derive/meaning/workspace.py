@@ -51,9 +51,9 @@ class Workspace:
     def has_matrices(self) -> bool:
         return any(declaration.shape for declaration in self.declarations.values())
 
-    def clash(self, message: str, node: Node) -> NoReturn:
+    def clash(self, message: str, node: Node, first: Shape, second: Shape) -> NoReturn:
         """A clash of shapes that were only guessed may be the guess's fault."""
         if self.guessed_shapes:
             remedy = "state each shape with a given such as x \\in \\mathbb{R}^d"
             raise Unsupported(f"{message}, as far as I can tell the shapes; {remedy}", node)
-        raise ShapeClash(message, node)
+        raise ShapeClash(message, node, (self.sizes.describe(first), self.sizes.describe(second)))

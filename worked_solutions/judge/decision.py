@@ -1,0 +1,129 @@
+"""Decide one claim. Every tick and every counterexample is issued here, and nowhere else."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derive.meaning import ShapeClash
+from derive.meaning.claim import Claim, Equal, Holds
+from derive.meaning.context import Context
+from derive.notation import to_text
+from derive.proof import Proof, prove
+from numeric import witness
+from worked_solutions.errors import QuestionError
+from worked_solutions.judge.verdict import Counterexample, Status, Verdict
+
+Sides = tuple[str, str]
+ANSWER_SIDES = ("the expected answer", "this answer")
+STEP_SIDES = ("the left side", "the right side")
+
+
+def sentence(clause: str) -> str:
+    # A clause may begin with a symbol, whose case matters.
+    first = clause.partition(" ")[0]
+    start = (
+        clause[0].upper() if len(first) > 1 and first.isascii() and first.isalpha() else clause[0]
+    )
+    return start + clause[1:] + ("" if clause.endswith((".", "?")) else ".")
+
+
+def undecided(reason: str) -> Verdict:
+    return Verdict(Status.UNDECIDED, sentence(reason))
+
+
+def unreadable(reason: str, span: tuple[int, int] | None) -> Verdict:
+    place = f" (at character {span[0] + 1})" if span else ""
+    return Verdict(Status.UNREADABLE, sentence(reason + place), span=span)
+
+
+def clash_of_shapes(clash: ShapeClash) -> Verdict:
+    shapes = Counterexample((), *clash.shapes)
+    return Verdict(Status.REFUTED, f"The shapes clash: {clash.message}.", counterexample=shapes)
+
+
+def may_hold(claim: Claim, context: Context) -> bool:
+    """A quick look, to sift the candidates for a repair."""
+    return isinstance(witness.search(claim, context, thorough=False, shrink=False), witness.Held)
+
+
+def decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
+    """A `step` need only hold where both sides are defined; an answer must be defined too."""
+    verdict = _decide(claim, context, step=step)
+    if verdict.same is None or not context.inferred:
+        return verdict
+    return replace(verdict, conditions=(*context.inferred, *verdict.conditions))
+
+
+def _decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
+    found = witness.search(claim, context, thorough=False)
+    proof = None
+    if not isinstance(found, witness.Counterexample):
+        is_rounded = isinstance(found, witness.Held) and found.rounded
+        proof = None if is_rounded else prove(claim, context)
+        covers = proof and (step or proof.right_is_total or not isinstance(claim, Equal))
+        if proof and covers and isinstance(found, witness.Held):
+            return _proved(claim, proof)
+        found = witness.search(claim, context, thorough=True)
+
+    match found:
+        case witness.Counterexample() if proof:
+            return undecided("the prover and the search disagree, which is a bug; please report it")
+        case witness.Counterexample():
+            return _refuted(claim, found, STEP_SIDES if step else ANSWER_SIDES)
+        case witness.Unsatisfiable(certain=True):
+            raise QuestionError("the givens contradict each other")
+        case witness.Unsatisfiable():
+            return undecided("I found no values that satisfy all the givens")
+        case witness.Gap() if not step:
+            return _gap(found)
+        case witness.Inconclusive(reason) if not proof or not (
+            step or proof.right_is_total or not isinstance(claim, Equal)
+        ):
+            return undecided(f"I could not settle this: {reason}")
+    if proof:
+        return _proved(claim, proof)
+    if isinstance(found, witness.Held) and found.rounded:
+        return Verdict(Status.ROUNDED, "Correct to the digits shown.")
+    where = (
+        f"all {found.points} points tried"
+        if isinstance(found, witness.Held)
+        else "every point tried where both sides are defined"
+    )
+    return Verdict(Status.TESTED, f"No proof was found, but it held at {where}.")
+
+
+def _proved(claim: Claim, proof: Proof) -> Verdict:
+    conditions = tuple(map(to_text, proof.conditions))
+    if isinstance(claim, Equal):
+        freedom = {None: "", "constant": " up to a constant"}.get(claim.up_to, " up to a factor")
+        what = f"Proved equal{freedom}"
+    elif isinstance(claim, Holds):
+        what = "Proved"
+    else:
+        what = "Proved to follow" if claim.one_way else "Proved to have the same solutions"
+    return Verdict(Status.PROVED, f"{what}.", conditions)
+
+
+def _refuted(claim: Claim, found: witness.Counterexample, sides: Sides) -> Verdict:
+    example = Counterexample(found.point, found.left, found.right, found.approximate)
+    at = f"at {example.place}, " if found.point else ""
+    if isinstance(claim, Equal) and claim.up_to:
+        kind = "term" if claim.up_to == "constant" else "factor"
+        at = f"no one {claim.up_to.replace('_scale', ' ').replace('scale', '').replace('constant', '')}{kind} joins them: {at}"
+    elif not isinstance(claim, Equal | Holds) and sides == STEP_SIDES:
+        sides = ("the line before", "this line")
+    values = f"{sides[0]} is {found.left} but {sides[1]} is {found.right}"
+    if isinstance(claim, Holds):
+        values = f"the sides are {found.left} and {found.right}, so it does not hold"
+    margin = " (by numerical approximation, with a wide margin)" if found.approximate else ""
+    return Verdict(Status.REFUTED, sentence(at + values + margin), counterexample=example)
+
+
+def _gap(found: witness.Gap) -> Verdict:
+    place = Counterexample(found.point, "", "").place
+    remedy = (
+        f"; the given {to_text(found.requirement)} would settle it" if found.requirement else ""
+    )
+    return undecided(
+        f"they agree where both are defined, but this answer is undefined at {place}{remedy}"
+    )

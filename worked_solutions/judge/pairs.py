@@ -1,0 +1,132 @@
+"""A pair of surface trees, as the claim that they are the same."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.meaning import MeaningError, ShapeClash, Unsupported, interpret
+from derive.meaning.claim import Claim, Equal, Holds, SameSolutions, UpTo
+from derive.meaning.context import Context
+from derive.meaning.probabilities import by_chain_rule, is_probability
+from derive.meaning.scopes import free_symbols
+from derive.notation import to_text
+from derive.notation import tree as t
+from worked_solutions.judge import decision
+from worked_solutions.judge.verdict import Status, Verdict
+
+_ARBITRARY_FUNCTIONS = ("f", "g", "h")
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    left: t.Node
+    # A comparison between expressions; `iff` or `implies` between statements.
+    operator: str
+    right: t.Node
+    givens: tuple[t.Node, ...] = ()
+    variables: tuple[t.Node, ...] = ()
+    up_to: UpTo | None = None
+    step: bool = False
+
+    def claim(self) -> tuple[Claim, Context]:
+        """Raises `MeaningError`."""
+        if self.operator in ("iff", "implies"):
+            formulas = (self.left, self.right, *self.variables)
+            context, (left, right, *named) = interpret(self.givens, formulas, self.variables)
+            free = free_symbols(left) | free_symbols(right)
+            unknowns = _unknowns(named, free) if named else tuple(free.values())
+            return SameSolutions(left, right, unknowns, self.operator == "implies"), context
+        stated = t.Chain((self.left, self.right), (self.operator,))
+        context, (core, *named) = interpret(self.givens, (stated, *self.variables), self.variables)
+        if self.operator != "=":
+            return Holds(core), context
+        if not isinstance(core, t.Relation):
+            raise Unsupported("I cannot set a single value against several", self.right)
+        unknowns = _unknowns(named, free_symbols(core))
+        return Equal(core.left, core.right, self.up_to, unknowns), context
+
+
+def _unknowns(named: list[t.Node], free: dict[t.Key, t.Symbol]) -> tuple[t.Symbol, ...]:
+    """σ² names σ, and x names x_1 and x_2 where x itself does not appear."""
+    found: dict[t.Symbol, None] = {}
+    for symbol in filter(None, (next(iter(free_symbols(node).values()), None) for node in named)):
+        parts = [s for s in free.values() if s.name.partition("_{")[0] == symbol.name]
+        found |= dict.fromkeys([symbol] if symbol.key in free or not parts else parts)
+    return tuple(found)
+
+
+def judge_pair(pair: Pair) -> Verdict:
+    try:
+        claim, context = pair.claim()
+    except ShapeClash as clash:
+        return decision.clash_of_shapes(clash)
+    except Unsupported as error:
+        return replace(decision.undecided(error.message), span=error.span)
+    except MeaningError as error:
+        return decision.unreadable(error.message, error.span)
+    verdict = decision.decide(claim, context, step=pair.step)
+    return _second_thoughts(pair, claim, verdict) if verdict.same is False else verdict
+
+
+def may_hold(pair: Pair) -> bool:
+    try:
+        return decision.may_hold(*pair.claim())
+    except MeaningError:
+        return False
+
+
+def _sides(claim: Claim) -> list[t.Node]:
+    return t.children(claim.statement) if isinstance(claim, Holds) else [claim.left, claim.right]
+
+
+def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
+    """The search takes unknown functions to be unrelated, which their names may belie."""
+    functions = [{n for n in t.walk(side) if isinstance(n, t.Apply)} for side in _sides(claim)]
+    names = [{node.function.name for node in side} for side in functions]
+    lopsided = set().union(*names) - names[0].intersection(*names)
+    strangers = [n for side in functions for n in side if n.function.name in lopsided]
+    if named := [
+        n
+        for n in strangers
+        if not is_probability(n) and n.function.name not in _ARBITRARY_FUNCTIONS
+    ]:
+        name = min(to_text(node.function) for node in named)
+        return decision.undecided(f"I do not know the function {name}; define it with :=")
+    probabilities = [node for side in functions for node in side if is_probability(node)]
+    if not probabilities:
+        return refutation
+    added = any(_adds_probabilities(side) for side in _sides(claim))
+    if not any(map(is_probability, strangers)) and not (added and functions[0] != functions[-1]):
+        return refutation
+    joint = replace(pair, left=by_chain_rule(pair.left), right=by_chain_rule(pair.right))
+    try:
+        claim, context = joint.claim()
+    except MeaningError as error:
+        return decision.undecided(error.message)
+    verdict = decision.decide(claim, context, step=pair.step)
+    # Marginals, complements and independence tie probabilities together in further ways.
+    tied = (
+        added
+        or bool(context.independent)
+        or not all(names)
+        or any(is_probability(node) for fact in context.facts for node in t.walk(fact.statement))
+    )
+    if verdict.status is Status.REFUTED and tied:
+        return decision.undecided("this depends on how these probabilities are related")
+    return verdict
+
+
+def _adds_probabilities(side: t.Node) -> bool:
+    """Sums of probabilities, as against sums of their logarithms."""
+
+    def is_linear(node: t.Node) -> bool:
+        if isinstance(node, t.Mul | t.Neg | t.Div):
+            return any(map(is_linear, t.children(node)))
+        return is_probability(node)
+
+    return any(
+        isinstance(node, t.Add | t.Integral)
+        and any(map(is_linear, t.children(node)))
+        or (isinstance(node, t.Reduce) and node.operator == "sum" and is_linear(node.body))
+        for node in t.walk(side)
+    )

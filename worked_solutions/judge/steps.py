@@ -1,0 +1,106 @@
+"""`judge_step`: one link of a chain in a document or sheet, already read into trees."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.meaning.statements import is_statement, sign_choices
+from derive.notation import tree as t
+from worked_solutions.judge import decision, slips
+from worked_solutions.judge.decimals import has_decimals, roundable, with_last_places
+from worked_solutions.judge.pairs import Pair, judge_pair
+from worked_solutions.judge.question import blame_author, checked_up_to
+from worked_solutions.judge.verdict import Status, Verdict
+
+
+def judge_step(
+    left: t.Node,
+    operator: str,
+    right: t.Node,
+    givens: Sequence[t.Node] = (),
+    *,
+    variables: Sequence[t.Node] = (),
+    up_to: str | None = None,
+    hint: bool = False,
+) -> Verdict:
+    """`operator` is a comparison, `approx` or `propto`; between statements, `iff` or `implies`.
+
+    The step need only hold where both sides are defined. Bad givens raise `QuestionError`.
+    """
+    sides = _rounded(left), _rounded(right)
+    pair = Pair(
+        sides[0],
+        operator,
+        sides[1],
+        tuple(givens),
+        tuple(variables),
+        checked_up_to(up_to),
+        step=True,
+    )
+    if operator == "approx":
+        return _approximately(replace(pair, left=left, operator="=", right=right))
+    if operator == "propto":
+        pair = replace(pair, operator="=", up_to="scale")
+    if (operator in ("iff", "implies")) != (is_statement(left) and is_statement(right)):
+        return decision.undecided("this joins a statement to a value")
+    verdict = _each_sign(pair)
+    if verdict.status is Status.UNREADABLE or verdict.message.startswith("The shapes clash"):
+        blame_author(givens)
+    if verdict.status is Status.UNREADABLE:
+        return replace(verdict, status=Status.UNDECIDED)
+    if verdict.same is False and operator == "propto" and not variables:
+        return decision.undecided("I cannot tell which symbols the factor may depend on")
+    return _with_slip(pair, verdict) if hint and verdict.same is False else verdict
+
+
+def _rounded(side: t.Node) -> t.Node:
+    """A value may be rounded to one digit, but the 0.5 in a formula is a half."""
+    alone = isinstance(side.operand if isinstance(side, t.Neg) else side, t.Number)
+    return side if alone else roundable(side, 2)
+
+
+def _each_sign(pair: Pair) -> Verdict:
+    """a ± b = c ± d is two claims."""
+    lefts, rights = sign_choices(pair.left), sign_choices(pair.right)
+    if pair.operator != "=" or len(lefts) == 1 or len(rights) == 1:
+        return judge_pair(pair)
+    for order in (rights, rights[::-1]):
+        verdicts = [
+            judge_pair(replace(pair, left=a, right=b)) for a, b in zip(lefts, order, strict=True)
+        ]
+        if all(verdicts):
+            return next((v for v in verdicts if v.status is not Status.PROVED), verdicts[0])
+    return next(verdict for verdict in verdicts if not verdict)
+
+
+def _approximately(pair: Pair) -> Verdict:
+    """`≈` promises no accuracy, so only a number that is far from the value is refuted."""
+    value = pair.right.operand if isinstance(pair.right, t.Neg) else pair.right
+    is_number = isinstance(value, t.Number)
+    if is_number and not has_decimals(value):
+        pair = replace(pair, right=with_last_places(pair.right, lambda _: Fraction(1)))
+    verdict = judge_pair(pair)
+    if verdict.same is not False:
+        return verdict
+    if (
+        is_number
+        and verdict.counterexample
+        and not verdict.counterexample.point
+        and value != t.ZERO
+    ):
+        wide = with_last_places(pair.right, lambda n: max(10 * (n.last_place or 0), n.value / 5))
+        if judge_pair(replace(pair, right=wide)).same is False:
+            return verdict
+    return decision.undecided(f"this approximation is not a rounding: {verdict.counterexample}")
+
+
+def _with_slip(pair: Pair, verdict: Verdict) -> Verdict:
+    def pose(tree: t.Node) -> Pair:
+        return replace(pair, right=tree)
+
+    for edit, tree in slips.candidates(pair.right, pair.left, pose):
+        if judge_pair(pose(tree)):
+            return replace(verdict, slip=slips.described(edit, pair.right, tree))
+    return verdict

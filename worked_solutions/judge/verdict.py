@@ -1,0 +1,133 @@
+"""What the judge says of a claim."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from html import escape
+from typing import Any, Literal
+
+SlipKind = Literal[
+    "sign",
+    "factor",
+    "power",
+    "off_by_one",
+    "transpose",
+    "inverse",
+    "order",
+    "swap",
+    "dropped_term",
+    "precision",
+]
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    ROUNDED = "rounded"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+    UNREADABLE = "unreadable"
+
+
+_SAME = {Status.PROVED: True, Status.TESTED: True, Status.ROUNDED: True, Status.REFUTED: False}
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    """A point with both values there. For a clash of shapes, no point and the two shapes."""
+
+    point: tuple[tuple[str, str], ...]
+    expected: str
+    answer: str
+    approximate: bool = False
+
+    @property
+    def place(self) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in self.point)
+
+    def __str__(self) -> str:
+        values = f"{self.expected} against {self.answer}"
+        return f"at {self.place}: {values}" if self.point else values
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    """One small edit that mends an answer: `replacement` in place of the text at `span`."""
+
+    kind: SlipKind
+    where: str
+    repaired: str
+    span: tuple[int, int] | None = None
+    replacement: str = ""
+
+    @property
+    def hint(self) -> str:
+        """The kind of slip and its place, without the repair."""
+        return _HINTS[self.kind].format(self.where)
+
+
+_HINTS: dict[SlipKind, str] = {
+    "sign": "Check the sign of {}.",
+    "factor": "A factor is wrong or missing in {}.",
+    "power": "Check the power of {}.",
+    "off_by_one": "Something is out by one in {}.",
+    "transpose": "A transpose is wrong or missing in {}.",
+    "inverse": "Something is upside down, or an inverse is wrong or missing, in {}.",
+    "order": "Check the order in {}.",
+    "swap": "Two things are mixed up in {}.",
+    "dropped_term": "A term is missing from, or does not belong in, {}.",
+    "precision": "Check the digits of {}: give at least three, correctly rounded.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    message: str
+    conditions: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    slip: Slip | None = None
+    # How the answer was read, as LaTeX; every reading if it is ambiguous.
+    readings: tuple[str, ...] = ()
+    # Where in the answer's text the trouble is, if it is unreadable.
+    span: tuple[int, int] | None = None
+
+    @property
+    def same(self) -> bool | None:
+        return _SAME.get(self.status)
+
+    def __bool__(self) -> bool:
+        """Only an accepted answer is true, so that `assert compare(...)` can fail."""
+        return self.same is True
+
+    def __str__(self) -> str:
+        return f"{self.status}: {self.message}"
+
+    def as_json(self) -> dict[str, Any]:
+        found = asdict(self) | {"status": str(self.status), "same": self.same}
+        if self.counterexample:
+            found["counterexample"]["point"] = dict(self.counterexample.point)
+        return found
+
+    def _repr_html_(self) -> str:
+        from math_core import LatexError, LatexToMathML
+
+        def typeset(latex: str) -> str:
+            try:
+                return LatexToMathML().convert_with_local_state(latex, displaystyle=False)
+            except LatexError:
+                return f"<code>{escape(latex)}</code>"
+
+        mark, colour = {True: ("✓", "#1a7f37"), False: ("✗", "#cf222e"), None: ("?", "#9a6700")}[
+            self.same
+        ]
+        lines = [f"<strong>{mark} {self.status}</strong> {escape(self.message)}"]
+        if self.readings:
+            lines.append("Read as " + " or ".join(map(typeset, self.readings)))
+        if self.conditions:
+            lines.append("Assuming " + escape(", ".join(self.conditions)))
+        if self.slip:
+            lines.append(escape(self.slip.hint))
+        style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; line-height: 1.8"
+        return f'<div style="{style}">{"<br>".join(lines)}</div>'
