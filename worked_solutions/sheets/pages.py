@@ -192,5 +192,6 @@ def _account(verification: Verification) -> Account:
     ):
         unchecked += [f"{count} {singular if count == 1 else plural}"] * bool(count)
     paragraphs.append(f"**Not checked:** {'; '.join(unchecked)}.")
-    marks = (_mark(step, verification) for step in verification.steps if step.kind != "alternative")
+    # The legend counts what stands in the text. The other givens have just been listed.
+    marks = (_mark(step, verification) for step in verification.steps if step.check or step.passage)
     return Account("\n\n".join(paragraphs), Counter(mark for mark in marks if mark))

@@ -61,10 +61,15 @@ class StepReader:
 
     def take_given(self, given: Text) -> None:
         try:
-            self.tour.assume(assumption(given.text, "given"))
+            new = assumption(given.text, "given")
         except NotationError as error:
             self.steps.append(Step("claim", given.text, given.place, _unreadable(error.message)))
-        else:
+            return
+        # Each piece of a derivation brings the same givens again.
+        if not any(
+            old.kind == "given" and old.tree == new.tree for old in self.tour.scope.current()
+        ):
+            self.tour.assume(new)
             self.steps.append(Step("given", given.text, given.place))
 
     def end(self, depth: int) -> None:
