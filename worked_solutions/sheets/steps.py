@@ -16,11 +16,20 @@ from worked_solutions.documents.statements import Statement, split_formula
 from worked_solutions.sheets.claims import Claim, Outcome, Step
 from worked_solutions.sheets.filling import Filled
 from worked_solutions.sheets.marks import REASONS, MarkedFormula, MarkedRow, marked_formulas
-from worked_solutions.sheets.scope import Assumption, Scope, Tour, as_name, assumption, tree_of
+from worked_solutions.sheets.scope import (
+    Assumption,
+    Scope,
+    Tour,
+    as_name,
+    assumption,
+    names_in,
+    tree_of,
+)
 from worked_solutions.sheets.source import Text
 
 _INEQUALITIES = ("<", "<=", ">", ">=")
 _JUDGED_SIGNS = ("=", "!=", "approx", "propto", *_INEQUALITIES)
+_DEVIATIONS = {r"\sigma", r"\hat{\sigma}"}
 _PROVISO = re.compile(r"(if|when|whenever|for|provided)\b", re.I)
 
 
@@ -302,7 +311,9 @@ class _FormulaReader:
             remedy = "Only a name or a function can be defined. Use `=` with @model for this."
             self._refuse(f"{left} := {right}", offset, remedy)
             return
-        sign = "=" if isinstance(head, Pow) else ":="
+        # σ² = 4 gives σ = 2, but x² = 4 leaves the sign of x open.
+        is_square = isinstance(head, Pow) and not names_in(head) & _DEVIATIONS
+        sign = "=" if is_square else ":="
         text = f"{left} {sign} {right}"
         tree_of(text)
         new = Assumption(text, kind, name=as_name(head))

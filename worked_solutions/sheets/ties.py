@@ -22,7 +22,7 @@ from derive.notation.tree import (
     Symbol,
     map_children,
 )
-from worked_solutions.judge import judge_step
+from worked_solutions.judge import compare, judge_step
 from worked_solutions.sheets.answers import Answer, Tie, named_in
 from worked_solutions.sheets.claims import TRUE, Outcome, attempt, weakest
 from worked_solutions.sheets.scope import Scope, as_name, tree_of
@@ -42,8 +42,17 @@ def judge_key(answer: Answer, tie: Tie, scope: Scope) -> Outcome:
                 )
     trial = _trial(answer, tie, answer.expected, scope.given(answer.own_given))
     outcome = trial.outcome()
-    weakness = trial.weakness() if outcome.is_settled else None
+    weakness = (trial.weakness() or _unmarkable(answer)) if outcome.is_settled else None
     return _refused(weakness) if weakness else outcome
+
+
+def _unmarkable(answer: Answer) -> str | None:
+    """Marking knows only the givens, so each key must pass as its own answer under those."""
+    for key in () if answer.labels else (answer.expected, *answer.own_alternatives):
+        variables, up_to = answer.variables, answer.up_to
+        if not (verdict := compare(key, key, given=answer.given, variables=variables, up_to=up_to)):
+            return f"Answers cannot be marked against `{key}`. {verdict.message}"
+    return None
 
 
 def judge_follow_through(answer: Answer, earlier: str, response: str) -> Outcome:
