@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from flint import arb, fmpq
 
 from derive.meaning.context import Context, Fact
+from derive.meaning.scopes import free_symbols
 from derive.notation.tree import Div, Key, Logic, Neg, Node, Number, Relation, Symbol
 from numeric.witness.scalars import Scalar, midpoint, rational
 from numeric.witness.signals import NotPolynomial, NoValue
@@ -138,7 +139,8 @@ class Bounds:
     def _evaluate(self, world: World, cell: Cell, bound: _Bound) -> Scalar:
         """The limit, if it can be had without drawing other members of a family."""
         indices = dict(zip(bound.symbol.indices, cell[1], strict=True))
-        if any(index not in indices for index in bound.for_all) or len(self._drawing) > 3:
+        is_chain = bound.symbol.key in free_symbols(bound.limit)
+        if is_chain or any(index not in indices for index in bound.for_all):
             return None
         values: dict[Cell, Scalar] = {(i.name, ()): fmpq(indices[i]) for i in bound.for_all}
         return world.with_values(values, self._compiled(bound.limit))

@@ -13,7 +13,7 @@ from numeric.witness.evaluator import Evaluator
 from numeric.witness.facts import Facts
 from numeric.witness.landmarks import landmarks
 from numeric.witness.matrices import Value
-from numeric.witness.relevance import keys_in
+from numeric.witness.relevance import subjects
 from numeric.witness.scalars import Scalar
 from numeric.witness.signals import Rejected
 from numeric.witness.statements import Atom, Truth
@@ -55,6 +55,7 @@ class Check(ABC):
     def visit(self, world: World, movable: Collection[Key] | None = None) -> Finding:
         """Examine a point that meets the facts, even those on members that only the claim reads."""
         world.meter.start_point()
+        world.meter.spend(30 + 2 * len(world.knobs))
         self._settle(world, movable)
         for _ in range(3):
             world.forget()
@@ -75,7 +76,7 @@ class Check(ABC):
     @cached_property
     def _landmarks(self) -> list[tuple[Evaluate, bool, list[Key]]]:
         found = self.evaluator.plain(landmarks(*self.trees))
-        return [(self.evaluator.metered(part), edge, keys_in(part)) for part, edge in found]
+        return [(self.evaluator.metered(part), edge, [*subjects(part)]) for part, edge in found]
 
     def movable_knobs(self, world: World) -> list[Knob]:
         return [
@@ -95,7 +96,6 @@ class Check(ABC):
         for line in range(min(lines, len(symbols))):
             knob = world.random.choice(by_symbol[symbols[(turn * lines + line) % len(symbols)]])
             marks = [(part, edge) for part, edge, keys in self._landmarks if knob.key in keys]
-            world.meter.start_point()
             integer = self.evaluator.sampler.is_integer(knob)
             yield from walk_along(world, knob, self.atoms, marks, integer)
 

@@ -180,7 +180,9 @@ class Evaluator:
             for factor in others:
                 value = factor(world)
                 if type(value) is Grid:
-                    world.meter.spend(len(value.entries) * matrices.shape(result)[0])
+                    world.meter.spend(
+                        len(value.entries) * matrices.shape(result)[0] * 2**world.depth
+                    )
                 result = multiply(result, value)
             return result
 
@@ -216,7 +218,7 @@ class Evaluator:
         def applied(world: World) -> Value:
             values = [part(world) for part in parts]
             if type(values[0]) is Grid:
-                world.meter.spend(len(values[0].entries) * values[0].rows)
+                world.meter.spend(len(values[0].entries) * values[0].rows * 5**world.depth)
             try:
                 return function(*values)
             except Undefined as failure:

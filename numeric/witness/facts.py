@@ -13,7 +13,7 @@ from typing import TypeVar
 from flint import fmpq
 
 from derive.meaning.context import Fact
-from derive.notation.tree import Key, Relation, Symbol, walk
+from derive.notation.tree import Key, Node, Relation, Symbol, walk
 from numeric.witness.bounds import literal
 from numeric.witness.chance import Undrawn
 from numeric.witness.evaluator import Evaluator
@@ -40,9 +40,7 @@ class _Rule:
         self.for_all = fact.for_all
         self.is_random = evaluator.is_random(fact.statement)
         self.is_equation = isinstance(fact.statement, Relation) and fact.statement.operator == "="
-        self.members = [
-            node for node in walk(fact.statement) if isinstance(node, Symbol) and node.indices
-        ]
+        self._places = {index: _places(fact.statement, index) for index in fact.for_all}
 
     def instances(self, world: World) -> Iterator[_Instance]:
         """One for each choice of indices at which some member has been looked at."""
@@ -52,23 +50,31 @@ class _Rule:
         return (_Instance(self, values) for values in product(*ranges))
 
     def _range(self, world: World, index: Symbol) -> Sequence[int]:
-        places = {
-            (member.key, place)
-            for member in self.members
-            for place, written in enumerate(member.indices)
-            if written == index or (literal(written) is None and index in walk(written))
-        }
+        places = self._places[index]
         if not places:
             return range(1, 7)
         seen = {
             indices[place]
             for name, indices in world.cells()
-            for key, place in places
+            for key, place, _ in places
             if key == (name, len(indices))
         }
-        # A fact that links neighbours, such as x_n < x_{n+1}, must hold between them too.
-        linked = len(set(self.members)) > len({member.key for member in self.members})
-        return range(min(seen), max(seen) + 1) if seen and linked else sorted(seen)
+        shifts = [shift for _, _, shift in places]
+        if seen and any(shifts):
+            # A fact that links neighbours, such as x_n < x_{n+1}, must hold between them too.
+            return range(min(seen) - min(shifts), max(seen) - max(shifts) + 1)
+        return sorted(seen)
+
+
+def _places(statement: Node, index: Symbol) -> list[tuple[Key, int, int]]:
+    """Each family that `index` picks from, which of its indices it is, and what is added to it."""
+    return [
+        (member.key, place, sum(int(literal(t) or 0) for t in getattr(written, "terms", ())))
+        for member in walk(statement)
+        if isinstance(member, Symbol)
+        for place, written in enumerate(member.indices)
+        if index in walk(written)
+    ]
 
 
 @dataclass(frozen=True, slots=True)

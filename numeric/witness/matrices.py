@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import reduce
+from math import prod
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -19,7 +21,7 @@ from numeric.witness.scalars import (
     reciprocal,
     sign,
 )
-from numeric.witness.signals import OutOfReach, Singular, Undefined, Unsure
+from numeric.witness.signals import NotPolynomial, OutOfReach, Singular, Undefined, Unsure
 
 Value: TypeAlias = Any
 """A scalar or a `Grid`."""
@@ -159,21 +161,24 @@ def entry(a: Value, indices: Sequence[int]) -> Scalar:
     return entries(a)[position(a, indices)]
 
 
-def eliminate(rows: Rows, width: int) -> list[int]:
-    """Gauss-Jordan in place on the first `width` columns; returns those that got a pivot."""
-    pivots: list[int] = []
+def eliminate(rows: Rows, width: int) -> dict[int, Scalar]:
+    """Gauss-Jordan in place on the first `width` columns.
+
+    Returns the columns that got a pivot, each with its factor of the determinant.
+    """
+    pivots: dict[int, Scalar] = {}
     for column in range(width):
         top = len(pivots)
         usable = (i for i in range(top, len(rows)) if abs(plain(rows[i][column])) > 0)
         if (found := next(usable, None)) is None:
             continue
         rows[top], rows[found] = rows[found], rows[top]
+        pivots[column] = rows[top][column] if found == top else -rows[top][column]
         scale = reciprocal(rows[top][column])
         rows[top] = [x * scale for x in rows[top]]
         for i, row in enumerate(rows):
             if i != top:
                 rows[i] = [x - row[column] * y for x, y in zip(row, rows[top], strict=True)]
-        pivots.append(column)
     return pivots
 
 
@@ -193,6 +198,11 @@ def determinant(a: Value) -> Scalar:
         return a
     if (exact := _exact(a)) is not None:
         return exact.det()
+    with suppress(NotPolynomial):
+        rows = rows_of(a)
+        pivots = eliminate(rows, a.rows)
+        if len(pivots) == a.rows:
+            return prod(pivots.values(), start=ONE)
     # Faddeev-LeVerrier needs no pivots, so it serves for singular matrices and polynomials too.
     product, coefficient = a, -trace(a)
     for step in range(2, a.rows + 1):

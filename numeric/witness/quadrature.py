@@ -14,7 +14,7 @@ from numeric.witness.scalars import ONE, ZERO, Dual, Scalar, ball, plain, sign
 from numeric.witness.signals import NoValue, OutOfReach, Unsure
 
 _REACH = 9  # The coarsest rule has nodes at t = k/2, for k from -9 to 9.
-_LEVELS = 6
+_LEVELS = 7
 _TOLERANCE, _NEGLIGIBLE = arb(2) ** -38, arb(2) ** -60
 _SAFETY = 128
 _MIN_TERMS, _MAX_TERMS = 60, 600

@@ -15,15 +15,15 @@ def keys_in(node: Node) -> list[Key]:
     return [*free_symbols(node), *functions]
 
 
-def _subjects(node: Node) -> Iterator[Key]:
-    """A fact about a family or a matrix says next to nothing about its size."""
+def subjects(node: Node) -> Iterator[Key]:
+    """The symbols in `node`, apart from those that only give a sum or a matrix its size."""
     if isinstance(node, Symbol):
         yield node.key
     elif isinstance(node, Reduce):
-        yield from _subjects(node.body)
+        yield from subjects(node.body)
     elif not isinstance(node, Filled):
         for child in children(node):
-            yield from _subjects(child)
+            yield from subjects(child)
 
 
 def relevant(trees: Iterable[Node], context: Context) -> tuple[list[Key], list[Fact]]:
@@ -31,7 +31,7 @@ def relevant(trees: Iterable[Node], context: Context) -> tuple[list[Key], list[F
     waiting: dict[Key | None, list[int]] = {}
     for number, fact in enumerate(context.facts):
         bound = {index.key for index in fact.for_all}
-        for subject in _subjects(fact.statement):
+        for subject in subjects(fact.statement):
             if subject not in bound:
                 waiting.setdefault(subject, []).append(number)
     keys = list(dict.fromkeys(key for tree in trees for key in keys_in(tree)))

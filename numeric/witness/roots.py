@@ -21,6 +21,7 @@ from numeric.witness.scalars import (
     ball,
     divide,
     indeterminate,
+    is_zero,
     midpoint,
     plain,
     rational,
@@ -37,6 +38,7 @@ _LADDER += [fmpq(1, 10**7), fmpq(1, 10**18)]
 _GRID = [ZERO, *_LADDER, *(-x for x in _LADDER)]
 _BESIDE = [side * step for side in (-1, 1) for step in (fmpq(1, 10**15), fmpq(1, 97), fmpq(5, 7))]
 _MAX_BRACKETS, _MAX_STEPS = 10, 120
+_RISES_AT_A_POLE = 12
 _LINE_TAG = 0
 
 _atoms = count(1)
@@ -118,7 +120,7 @@ def _scan(f: Line, landmarks: Iterable[Scalar]) -> list[Scalar]:
             places.update([centre, *(centre + step for step in _BESIDE)])
     samples = [(x, y) for x in sorted(places) if (y := _value(f, x)) is not None]
     found = list(_touching(f, samples))
-    zero = [y.is_zero() for _, y in samples]
+    zero = [is_zero(y) for _, y in samples]
     # Of a stretch on which `f` vanishes, only the ends are of interest.
     found += [
         x for i, (x, _) in enumerate(samples) if zero[i] and not all(zero[max(i - 1, 0) : i + 2])
@@ -157,6 +159,7 @@ def _refine(f: Line, low: Scalar, f_low: Scalar, high: Scalar, f_high: Scalar) -
     a, b, side = ball(low).mid(), ball(high).mid(), sign(f_low)
     x0, y0, x, y = a, ball(f_low).mid(), b, ball(f_high).mid()
     resolution, last_step = arb(2) ** (24 - ctx.prec), 4 * (b - a)
+    heights, rises = {side: abs(y0), -side: abs(y)}, 0
     for _ in range(_MAX_STEPS):
         guess = (x - y * (x - x0) / (y - y0)).mid()
         if not (a < guess < b and 2 * abs(guess - x) < last_step):
@@ -167,6 +170,10 @@ def _refine(f: Line, low: Scalar, f_low: Scalar, high: Scalar, f_high: Scalar) -
         if value.contains(0) or last_step < resolution * abs(x):
             break
         a, b = (x, b) if sign(value) == side else (a, x)
+        rises = rises + 1 if abs(y) >= heights[sign(value)] else 0
+        heights[sign(value)] = abs(y)
+        if rises > _RISES_AT_A_POLE:
+            raise Unsure
     return _enclose(f, x, abs(x) * resolution + resolution**2, ball(high - low))
 
 
@@ -174,11 +181,7 @@ def _enclose(f: Line, centre: Any, radius: Any, widest: Any) -> Scalar:
     """Certify a root near `centre`: exactly zero at a simple fraction, or a change of sign."""
     exact = midpoint(centre)
     simple = rational(Fraction(int(exact.p), int(exact.q)).limit_denominator(10**9))
-    if (
-        abs(simple - exact) < widest / 10**6
-        and (y := _value(f, simple)) is not None
-        and y.is_zero()
-    ):
+    if abs(simple - exact) < widest / 10**6 and (y := _value(f, simple)) is not None and is_zero(y):
         return simple
     while radius < widest:
         left, right = (_value(f, (centre + side * radius).mid()) for side in (-1, 1))

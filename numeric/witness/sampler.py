@@ -49,7 +49,7 @@ class Sampler:
             raise Rejected
         if max(height, width) ** 2 > _MAX_ENTRIES:
             raise OutOfReach("a matrix in it is too large")
-        world.meter.spend(height * width)
+        world.meter.spend(3 * height * width)
         return height, width
 
     def is_integer(self, knob: Knob) -> bool:
@@ -76,6 +76,7 @@ class Sampler:
         return value
 
     def draw(self, world: World, knob: Knob, domain: Domain | None = None) -> Scalar:
+        world.meter.spend(15)
         style = self._style(world, knob)
         if knob.key in self.companions and world.outcome is None and world.random.random() < 0.8:
             value = self.companions[knob.key](world)

@@ -117,8 +117,13 @@ def _terms(x: Scalar) -> dict[tuple[int, ...], Scalar]:
 
 
 def _polynomial(terms: dict[tuple[int, ...], Scalar]) -> Scalar:
-    kept = {monomial: value for monomial, value in terms.items() if not value.is_zero()}
+    kept = {monomial: value for monomial, value in terms.items() if not is_zero(value)}
     return Polynomial(kept) if any(kept) else kept.get((), ZERO)
+
+
+def is_zero(x: Scalar) -> bool:
+    """Exactly zero. `fmpq.is_zero` cannot be relied on in python-flint 0.9."""
+    return bool(x == 0)
 
 
 def indeterminate(atom: int) -> Polynomial:
@@ -162,7 +167,7 @@ def sign(x: Scalar) -> int:
         return 1
     if value < 0:
         return -1
-    if value.is_zero():
+    if is_zero(value):
         return 0
     raise Unsure
 

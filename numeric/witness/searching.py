@@ -27,7 +27,7 @@ from numeric.witness.shrinking import shrink as shrunk
 from numeric.witness.signals import NoValue, OutOfReach
 from numeric.witness.solution_sets import Equivalence, Validity
 from numeric.witness.survey import PRECISION, QUICK, THOROUGH, Effort, Survey
-from numeric.witness.world import Meter
+from numeric.witness.world import WORK_PER_POINT, Meter
 
 # FLINT has one working precision for all threads.
 _FLINT = RLock()
@@ -101,7 +101,7 @@ class _Search:
         return self._reported([shrunk(self.check, failure) if self.shrink else failure])
 
     def _reported(self, failures: Sequence[Finding]) -> Counterexample:
-        self.meter.start_point()
+        self.meter.limit = self.meter.used + WORK_PER_POINT
         return counterexample(self.check, failures)
 
     def _conclusion(self, survey: Survey, rounded: bool) -> Outcome:

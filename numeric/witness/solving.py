@@ -25,6 +25,7 @@ _MAX_UNKNOWNS = 60
 
 def residuals_after(world: World, equations: Equations, changes: Changes) -> list[Scalar]:
     """`world` keeps any knob that this draws, so that every call sees the same function."""
+    world.meter.spend(10 + 2 * len(changes))
     before = {knob: world.knobs[knob] for knob in changes}
     world.turn(changes)
     try:

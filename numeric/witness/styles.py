@@ -39,7 +39,7 @@ class Style:
 
     @property
     def is_extreme(self) -> bool:
-        return self.kind == "mixed" or abs(self.scale) > 1
+        return abs(self.scale) > 1
 
 
 @dataclass(slots=True)

@@ -10,9 +10,10 @@ from random import Random
 from flint import ctx
 
 from numeric.witness.checks import Check, Finding
+from numeric.witness.scalars import Scalar
 from numeric.witness.signals import NoValue, OutOfReach, Rejected, Undefined, Unsure
 from numeric.witness.styles import Style
-from numeric.witness.world import Meter, World
+from numeric.witness.world import WORK_PER_POINT, Knob, Meter, World
 
 PRECISION, HIGH_PRECISION = 256, 4096
 
@@ -69,6 +70,8 @@ QUICK = Effort(_QUICK, enough=2, walks=1, lines=1, work=30_000)
 THOROUGH = Effort(_THOROUGH, enough=12, walks=8, lines=2, work=120_000)
 _SLOW_ENOUGH, _SLOW_WORK = 6, 12
 _ATTEMPTS = 8
+_LEAST_ALLOWANCE = 6_000
+_IMPRECISE = "its values are too large or too close together to compute"
 
 
 @dataclass(slots=True)
@@ -86,11 +89,12 @@ class Survey:
     doubt: str | None = None
     obstacle: str | None = None
     _walked: int = 0
+    _costs: list[int] = field(default_factory=list)
     _start: int = field(init=False, default=0)
 
     def differences(self) -> Iterator[Finding]:
         """The points at which the claim fails; the counts are complete once these run out."""
-        self._start = self.meter.used
+        self._start, self.meter.allowance = self.meter.used, WORK_PER_POINT
         for number, style in enumerate(self._styles()):
             if self.is_constant or self._is_spent():
                 return
@@ -110,20 +114,36 @@ class Survey:
         return used > effort.work * (1 if self.drawn_and_agreed >= effort.enough else _SLOW_WORK)
 
     def _from(self, style: Style, number: int) -> Iterator[Finding]:
+        before = self.meter.used
         world, finding = self._draw(style, number)
         if finding:
-            self.is_constant = not world.knobs
+            self._ration(self.meter.used - before)
+            self.is_constant = not world.knobs and not world.assumed_independent
             self.drawn_and_agreed += finding.kind == "agree"
             yield self._recorded(finding, style.is_generic)
         if world.knobs and self._is_worth_walking(world):
             self._walked += 1
-            with suppress(NoValue):
-                for point, is_open in self.check.around(world, self.effort.lines, self._walked - 1):
-                    with suppress(NoValue):
-                        found = self.check.visit(point, self.check.variables)
-                        yield self._recorded(found, is_open and style.is_generic)
+            yield from self._walk(world)
+
+    def _walk(self, world: World) -> Iterator[Finding]:
+        with suppress(NoValue):
+            for point, is_open in self.check.around(world, self.effort.lines, self._walked - 1):
+                with suppress(NoValue):
+                    found = self.check.visit(point, self.check.variables)
+                    is_typical = is_open and (world.style.is_generic or len(world.knobs) == 1)
+                    yield self._recorded(found, is_typical)
+        if self.meter.is_exhausted and self.check.needs_roots:
+            self.doubt = "it is too large to solve numerically"
+
+    def _ration(self, cost: int) -> None:
+        """Once a few points have shown what one costs, larger ones may cost only so much more."""
+        self._costs.append(cost)
+        if len(self._costs) == 3:
+            self.meter.allowance = min(max(_LEAST_ALLOWANCE, 6 * max(self._costs)), WORK_PER_POINT)
 
     def _is_worth_walking(self, world: World) -> bool:
+        if self._walked and len(world.knobs) == 1:
+            return False  # There is only the one line.
         if world.style.kind == "same" or max(world.style.sizes) > 6:
             return False
         if self.check.needs_roots:
@@ -136,19 +156,25 @@ class Survey:
         random = Random(1000 * self.seed + number)
         if self.check.variables is not None and style.kind == "plain":
             style = replace(style, kind="generic")
+        kept: dict[Knob, Scalar] = {}
         for attempt in range(_ATTEMPTS):
             world = World(style, random, self.meter)
             world.sizes_dealt = attempt // 2
+            world.knobs.update(kept)
             try:
                 return world, self._visit(world, careful=number == 1 and self.effort is THOROUGH)
             except Rejected:
-                pass
+                kept = {}
             except Undefined:
                 self.met_facts = True
-                if not world.knobs:
-                    self.is_constant = True
-                if not world.knobs or attempt >= _ATTEMPTS // 2:
+                self.is_constant = not world.knobs
+                if not world.read:
                     break
+                # Most likely the symbol that was read last is the one that is out of range.
+                culprit = next(reversed(world.read)).cell
+                kept = {k: x for k, x in world.knobs.items() if k.cell != culprit and attempt != 4}
+                if style.is_generic and attempt:
+                    style = replace(style, kind="mixed", scale=1, sign=0)
             except (Unsure, OutOfReach) as failure:
                 self.met_facts = True
                 self.is_constant = not world.knobs
@@ -204,6 +230,3 @@ class Survey:
         if self.agreed < enough or self.unreached > 3 * self.agreed:
             return self.obstacle or "too few points were found at which it is defined"
         return self.check.shortfall()
-
-
-_IMPRECISE = "its values are too large or too close together to compute"

@@ -71,6 +71,7 @@ def _stops(
     world: World, knob: Knob, atoms: Sequence[Atom], landmarks: Sequence[tuple[Evaluate, bool]]
 ) -> list[_Stop]:
     def line(sides: Callable[[World], list[tuple[Scalar, Scalar]]], t: Scalar) -> Scalar:
+        world.meter.start_point()
         residuals = residuals_after(world, sides, {knob: t})
         if len(residuals) != 1:
             raise Unsure

@@ -18,7 +18,7 @@ T = TypeVar("T")
 Cell = tuple[str, tuple[int, ...]]
 """A symbol, or one member of a family."""
 
-WORK_PER_POINT = 600_000
+WORK_PER_POINT, WORK_PER_SEARCH = 400_000, 1_500_000
 
 
 class Knob(NamedTuple):
@@ -44,6 +44,7 @@ class Meter:
 
     used: int = 0
     limit: int = WORK_PER_POINT
+    allowance: int = WORK_PER_POINT
 
     def spend(self, work: int) -> None:
         self.used += work
@@ -51,7 +52,11 @@ class Meter:
             raise OutOfReach("it is too large to evaluate")
 
     def start_point(self) -> None:
-        self.limit = self.used + WORK_PER_POINT
+        self.limit = min(self.used + self.allowance, WORK_PER_SEARCH)
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self.used >= WORK_PER_SEARCH
 
 
 class World:
