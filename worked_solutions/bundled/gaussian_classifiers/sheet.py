@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from derive.topics import Derivation, latex
+from derive.topics import Derivation
 from derive.topics.boundary import boundary, coefficients
 from derive.topics.densities import normal
 from derive.topics.discriminant import classify, discriminant
@@ -163,8 +163,8 @@ def _fitted(samples: Any, label: str) -> dict[str, Any]:
     ]
     return {
         **fit.results,
-        "listed": wording.listed([f"${latex(sp.Tuple(*sample))}$" for sample in samples]),
-        "estimating": r"$$" + r" \\ ".join(map(_one_line, fit.chains())) + "$$",
+        "listed": wording.listed([f"$({across}, {up})$" for across, up in samples]),
+        "estimating": "$$" + r" \\ ".join(map(_one_line, fit.chains())) + "$$",
         "lean": wording.lean(fit["covariance"]),
         "eigenpairs": r" \\ ".join([_one_line(polynomial), *rows]),
         "eigenvalues": eigen["values"],

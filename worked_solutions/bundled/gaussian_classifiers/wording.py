@@ -44,8 +44,8 @@ def verdicts(points: Sequence[Fraction], labels: Sequence[str], ties: Sequence[s
     clauses = []
     for label in sorted(set(labels)):
         members = [point for point, each in zip(points, labels, strict=True) if each == label]
-        clauses.append(f"{numbers(members)} {'goes' if len(members) == 1 else 'go'} to ${label}$")
-    text = f"So {', while '.join(clauses)}."
+        clauses.append(f"${label}$ at {numbers(members)}")
+    text = f"So choose {', and '.join(clauses)}."
     if ties:
         text += f" At {numbers(ties)} the classes are equally probable; the tie goes to $B$."
     return text
@@ -55,7 +55,7 @@ def changes(points: Sequence[Fraction], before: Sequence[str], after: Sequence[s
     moved = [point for point, old, new in zip(points, before, after, strict=True) if old != new]
     if not moved:
         return "No point has changed class."
-    return f"The new priors have changed the class of {numbers(moved)}."
+    return f"The new priors have changed the decision at {numbers(moved)}."
 
 
 def regions(roots: Sequence[sp.Expr], between: Sequence[Region]) -> str:
