@@ -60,10 +60,23 @@ class Claim:
     unknowns: tuple[str, ...] = ()
 
     def __call__(self) -> Outcome:
+        return Outcome.of(self.verdict())
+
+    def verdict(self, *, hint: bool = False) -> Verdict:
         sides = (self.left, self.right) if self.left else (self.right,)
         givens, trees = self.scope.read(*sides, *self.unknowns)
         left, right, *unknowns = trees if self.left else (TRUE, *trees)
-        return Outcome.of(judge_step(left, self.operator, right, givens, variables=unknowns))
+        return judge_step(left, self.operator, right, givens, variables=unknowns, hint=hint)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """The check of a step that could not be made into a claim."""
+
+    message: str
+
+    def __call__(self) -> Outcome:
+        return Outcome("unreadable", self.message)
 
 
 @dataclass(frozen=True, eq=False)

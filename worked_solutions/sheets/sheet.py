@@ -13,6 +13,7 @@ from worked_solutions.documents.markdown import find_formulas
 from worked_solutions.documents.traced import Sources
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.answers import Answer, AnswerBlock, read_answer_block
+from worked_solutions.sheets.claims import Unreadable
 from worked_solutions.sheets.fields import Field, read_yaml
 from worked_solutions.sheets.filling import Filled, fill_formula, fill_markdown
 from worked_solutions.sheets.outline import Item, Leaf, read_outline, split_front_matter
@@ -100,6 +101,9 @@ class Sheet:
                 answer = self.template.answer_blocks[item.name].filled(self.formula, known)
                 _check_source(answer, answers)
                 answers[answer.id] = answer
+        for step in reader.steps:
+            if isinstance(step.check, Unreadable):
+                raise SheetError(step.place, f"In `{step.text}`: {step.check.message}")
         return answers
 
     def _check_requirements(self, settings: Mapping[str, str]) -> None:

@@ -12,8 +12,9 @@ from itertools import groupby
 
 from derive.notation import NotationError
 from derive.notation.tree import Chain, Logic, Pow
+from worked_solutions.documents.layout import group_end
 from worked_solutions.documents.statements import Statement, split_formula
-from worked_solutions.sheets.claims import Claim, Outcome, Step
+from worked_solutions.sheets.claims import Claim, Outcome, Step, Unreadable
 from worked_solutions.sheets.filling import Filled
 from worked_solutions.sheets.marks import REASONS, MarkedFormula, MarkedRow, marked_formulas
 from worked_solutions.sheets.scope import (
@@ -62,17 +63,16 @@ class StepReader:
             self.take_given(given)
         for formula in marked_formulas(passage):
             _FormulaReader(self, passage, formula).read()
-            for mark in formula.marks:
-                if mark.name in REASONS:
-                    last_side = self.last_side
-                    self.take(Filled(mark.argument, passage.place_at(mark.span[0])))
-                    self.last_side = last_side
+            for offset, aside in _asides(formula):
+                chain = self.last_side, self.last_displayed_side, self.solving
+                self.take(Filled(aside, passage.place_at(offset)))
+                self.last_side, self.last_displayed_side, self.solving = chain
 
     def take_given(self, given: Text) -> None:
         try:
             new = assumption(given.text, "given")
         except NotationError as error:
-            self.steps.append(Step("claim", given.text, given.place, _unreadable(error.message)))
+            self.steps.append(Step("claim", given.text, given.place, Unreadable(error.message)))
             return
         # Each piece of a derivation brings the same givens again.
         if not any(
@@ -93,8 +93,22 @@ class StepReader:
         self.solving = None
 
 
-def _unreadable(message: str) -> Callable[[], Outcome]:
-    return lambda: Outcome("unreadable", message)
+def _asides(formula: MarkedFormula) -> Iterator[tuple[int, str]]:
+    r"""Markdown for what a formula states on the side: in a reason, in `\text`, under a brace."""
+    for mark in formula.marks:
+        if mark.name in REASONS:
+            yield mark.span[0], mark.argument
+    for nested in re.finditer(r"(?<!\\)\$[^$]+\$", formula.text):
+        yield formula.start + nested.start(), nested[0]
+    for brace in re.finditer(r"\\(?:under|over)brace(?![a-z])", formula.text):
+        middle = group_end(formula.text, brace.end()) or brace.end()
+        script = re.compile(r"\s*[_^]\s*(?=\{)").match(formula.text, middle)
+        if script and (end := group_end(formula.text, script.end())):
+            body = formula.text[brace.end() : middle].strip().removeprefix("{").removesuffix("}")
+            label = formula.text[script.end() + 1 : end - 1]
+            continues = any(statement.continues for statement in split_formula(label))
+            if "$" not in label:
+                yield formula.start + brace.start(), f"$${body * continues} {label}$$"
 
 
 class _FormulaReader:
@@ -164,7 +178,8 @@ class _FormulaReader:
         if any(statement.words == "or" for statement in group[1:]):
             self._take_statement(self._joined(group, self._text), self._offset(group[0]))
             return
-        for statement in group:
+        # What stands after "where" is needed by what stands before it.
+        for statement in sorted(group, key=lambda each: each.words != "where"):
             if statement.signs:
                 self._take_chain(statement, range(len(statement.signs)))
             else:
@@ -345,7 +360,7 @@ class _FormulaReader:
         self.reader.steps.append(Step(kind, text, place, check, self.passage, offset, note=note))
 
     def _refuse(self, text: str, offset: int, message: str) -> None:
-        self._add("claim", text, offset, _unreadable(message))
+        self._add("claim", text, offset, Unreadable(message))
 
     def _text(self, statement: Statement, places: range | None = None) -> str:
         places = range(len(statement.signs)) if places is None else places

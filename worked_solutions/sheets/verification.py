@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from worked_solutions.sheets.answers import Answer
-from worked_solutions.sheets.claims import SETTLED, Outcome, Step, attempt
+from worked_solutions.sheets.claims import SETTLED, Claim, Outcome, Step, attempt
 from worked_solutions.sheets.outline import Leaf
 from worked_solutions.sheets.scope import End, Scope, Tour
 from worked_solutions.sheets.sheet import Sheet
@@ -20,10 +20,6 @@ from worked_solutions.sheets.ties import judge_follow_through, judge_key
 FORMAT = 1
 ASSUMED = ("definition", "parameter", "given", "model", "condition")
 UNCHECKED = ("argued", "computed", "alternative")
-
-_REMEDY = (
-    "If it is not meant as a claim, write := or mark it @given, @model, @condition or @argued."
-)
 
 
 def find_steps(sheet: Sheet) -> list[Step]:
@@ -86,8 +82,9 @@ class Verification:
         outcome = self.outcomes[step]
         subject = f"answer {step.answer_id}: " if step.answer_id else ""
         lines = [f"{step.place}: {outcome.status}: {subject}{outcome.message}", f"    {step.text}"]
-        if step.passage is not None:
-            lines.append(f"    {_REMEDY}")
+        claim = step.check if outcome.status == "refuted" else None
+        if isinstance(claim, Claim) and (slip := claim.verdict(hint=True).slip):
+            lines.append(f"    {slip.hint} It holds with: {slip.repaired}")
         return "\n".join(lines)
 
     def as_json(self) -> dict[str, Any]:

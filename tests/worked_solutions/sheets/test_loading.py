@@ -80,6 +80,11 @@ def test_a_mistake_gets_its_line_and_a_remedy(sheet_of, front, body, complaint):
         find_steps(sheet_of(body, front))
 
 
+def test_marking_never_drops_a_given_that_cannot_be_read(sheet_of):
+    with pytest.raises(InputError, match=r"sheet.md:6: In `x > \(0`"):
+        dict(sheet_of("::: given\nx > (0\n:::").answers)
+
+
 def test_a_later_format_is_refused_before_its_keys_are(tmp_path):
     (tmp_path / "sheet.md").write_text("---\nformat: 2\nnovelty: 1\n---\n")
     with pytest.raises(InputError, match="reads format 1, not 2"):

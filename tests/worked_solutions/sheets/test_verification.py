@@ -29,6 +29,9 @@ def test_inline_and_displayed_relations_are_claims(failures_of):
         r"$1 = 1, \quad 1 = 2$",
         r"$1 = 2 \implies 2 = 4$",
         "$1 =$",
+        r"$$1 = 1 \quad \text{since $1 = 2$}$$",
+        r"$$\underbrace{x + x}_{= 0} = 2x$$",
+        r"$x^2 = <<2 + 2>> @given$, so $x = 2$",
         "# Why $1 = 2$",
         "::: discussion\nIt is $1 = 2$.\n:::",
         "::: figure plot\nWith $1 = 2$\n:::",
@@ -52,6 +55,8 @@ def test_nothing_false_gets_past(failures_of, body):
         r"$$|x| = x \quad \text{if } x > 0$$",
         r"$1 = 2 @condition$, $c = 7 @argued{by symmetry}$, $K = 9 @computed$, $1 < 2$",
         r"$\ln 2 \approx 0.693$",
+        r"$$\underbrace{x - x}_{= 0} + 1 = 1$$",
+        r"$$2y = 4x \quad \text{where } y := 2x$$",
         r"Show that $y = 4 @goal$. Let $y := 2 + 2$.",
         r"$y := 1$ and then $y := 2$, so $y = 2$",
         "$$ @condition{x}\n2x &> 1 \\\\\nx &> 1/2 = 0.5\n$$",
@@ -98,6 +103,11 @@ def test_only_a_new_name_is_set_to_a_parameter(failures_of):
     """
     found = failures_of(body, "parameters: {a: 4, b: 5}\n")
     assert found == [(7, REFUTED), (8, REFUTED), (9, REFUTED)]
+
+
+def test_a_variance_sets_its_deviation_but_a_square_leaves_a_sign(failures_of):
+    body = "$\\sigma^2 = <<v>>$, so $\\sigma = 2$.\n$x^2 = <<v>>$, so $x = 2$."
+    assert [line for line, _ in failures_of(body, "parameters: {v: 4}\n")] == [7]
 
 
 def test_text_from_python_is_checked_on_its_placeholders_line(failures_of):

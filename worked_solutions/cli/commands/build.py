@@ -73,6 +73,7 @@ def _complain(verification: Verification) -> None:
         typer.echo(verification.complaint(step) + "\n", err=True)
     typer.echo(
         f"{verification.sheet.name}: {len(verification.failures)} of {len(verification.outcomes)} "
-        "claims did not pass. Nothing was written.",
+        "claims did not pass. Nothing was written.\n"
+        "A relation that is no claim needs := or a mark: @given, @model, @condition or @argued.",
         err=True,
     )
