@@ -10,7 +10,7 @@ import sympy as sp
 from derive.topics.densities import assumptions, exact, log_conditions, log_terms, positive
 from derive.topics.derivation import Derivation, ModelError, Role, Step, chain
 from derive.topics.order import filled_in
-from derive.topics.written import Factors, Given, Quotient, Terms, plain
+from derive.topics.written import Factors, Given, Quotient, Terms, plain, rounded
 
 __all__ = ["classify", "discriminant"]
 
@@ -114,7 +114,7 @@ def classify(
         sign = sign_of(value)
         steps += chain(_y(point), (filled_in(y, {x: point}), ""), (value, ""))
         if not value.is_Rational and sign != 0:
-            steps.append(Step(None, "approx", value.evalf(4)))
+            steps.append(Step(None, "approx", rounded(value)))
         if sign != 0:
             steps.append(Step(None, ">" if sign > 0 else "<", sp.S.Zero))
         else:

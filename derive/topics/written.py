@@ -6,6 +6,7 @@ the one before things cancel. `plain` turns these forms back into ordinary SymPy
 
 from __future__ import annotations
 
+from decimal import ROUND_HALF_UP, Context
 from functools import reduce
 from operator import add, mul
 from typing import Any, Self
@@ -56,6 +57,16 @@ class Given(sp.Expr):  # type: ignore[misc]
     """The argument in P(A | x): what is asked about, then all that is known."""
 
     is_commutative = True
+
+
+def rounded(value: sp.Expr, digits: int = 4) -> sp.Expr:
+    """A decimal, or a matrix of them. `evalf(4)` rounds in binary first: 0.850651 to 0.8506."""
+    if isinstance(value, sp.MatrixBase):
+        return value.applyfunc(lambda entry: rounded(entry, digits))
+    # One place after the point at least, since a whole number would be read as exact.
+    digits = max(digits, len(str(abs(int(value)))) + 1)
+    decimal = Context(digits, ROUND_HALF_UP).create_decimal(str(value.evalf(digits + 30)))
+    return sp.Float(str(decimal), digits) if decimal else sp.S.Zero
 
 
 def plain(expression: sp.Basic) -> sp.Basic:

@@ -4,7 +4,7 @@ import sympy as sp
 from derive.notation import read
 from derive.topics import latex
 from derive.topics.order import filled_in
-from derive.topics.written import Factors, Given, Quotient, Terms, plain
+from derive.topics.written import Factors, Given, Quotient, Terms, plain, rounded
 
 x, mu, a, b, A, L = sp.symbols("x mu a b A L")
 n, N, d = sp.symbols("n N d", integer=True, positive=True)
@@ -35,7 +35,9 @@ PRINTED = [
     (sp.Matrix([HALF, 2]), r"\begin{pmatrix} \frac{1}{2} \\ 2 \end{pmatrix}"),
     (sp.Function("P")(Given(A, x)), r"P(A \mid x)"),
     (sp.Eq(x, 10) | sp.Eq(x, 6), r"x = 6 \text{ or } x = 10"),
-    (sp.Rational(13, 10).evalf(3), "1.30"),
+    (rounded(sp.Rational(13, 10)), "1.300"),
+    (rounded(sp.Rational(850651, 10**6)), "0.8507"),
+    (rounded(-10000 * sp.pi), "-31415.9"),
     (Terms(-b, a, -Terms(a, b)), "-b + a - (a + b)"),
     (Factors(-HALF, a + b), r"-\frac{1}{2} (a + b)"),
     (Factors(2, 3, HALF), r"2 \cdot 3 \cdot \frac{1}{2}"),

@@ -10,6 +10,7 @@ import sympy as sp
 
 from derive.topics import latex
 from derive.topics.boundary import Region
+from derive.topics.written import rounded
 
 
 def listed(items: Sequence[str]) -> str:
@@ -96,7 +97,7 @@ def axes(values: Sequence[sp.Expr], units: Sequence[sp.Matrix]) -> str:
         return text
     rows = [
         _valued(rf"\lambda_{at}", value).strip("$")
-        + rf", \quad \frac{{v_{at}}}{{\lVert v_{at} \rVert}} \approx {latex(unit.evalf(4))}"
+        + rf", \quad \frac{{v_{at}}}{{\lVert v_{at} \rVert}} \approx {latex(rounded(unit))}"
         for at, (value, unit) in enumerate(zip(values, units, strict=True), 1)
     ]
     decimals = r", \qquad ".join(rows)
@@ -104,10 +105,10 @@ def axes(values: Sequence[sp.Expr], units: Sequence[sp.Matrix]) -> str:
 
 
 def _with_decimal(value: sp.Expr) -> str:
-    return latex(value) + ("" if value.is_Rational else rf" \approx {latex(value.evalf(4))}")
+    return latex(value) + ("" if value.is_Rational else rf" \approx {latex(rounded(value))}")
 
 
 def _valued(name: str, value: sp.Expr) -> str:
     if value.is_Rational:
         return f"${name} = {latex(value)}$"
-    return rf"${name} \approx {latex(value.evalf(4))}$"
+    return rf"${name} \approx {latex(rounded(value))}$"
