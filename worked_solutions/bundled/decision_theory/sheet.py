@@ -12,6 +12,8 @@ from derive.topics import Derivation, bayes_rule, lda, mixture, naive_bayes, pre
 from derive.topics.densities import normal
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from matplotlib.figure import Figure
 
     from worked_solutions.digits import Study
@@ -194,6 +196,10 @@ def shifted(sheet: Any) -> dict[str, Any]:
 
 def m_step(sheet: Any) -> dict[str, Any]:
     return _in_pieces(mixture.m_step(), goal=2, for_phi=2, for_pi=2, total=1)
+
+
+def source(sheet: Any) -> Path | str:
+    return sheet.data or "scikit-learn's `load_digits`, with grey levels of 8 or more taken as 1"
 
 
 def study(sheet: Any) -> Study:
