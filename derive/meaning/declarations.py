@@ -52,10 +52,19 @@ def _named(node: Node) -> Symbol | None:
 
 def declare_all(statements: list[Node], space: Workspace) -> list[Node]:
     """Record the declarations, shapes first, and return what is left to be assumed as facts."""
+    statements = [statement for statement in statements if not _describes_identity(statement)]
     for statement in statements:
         space.declared.update(s.key for s in subjects_of(statement) if isinstance(s, Symbol))
     shaped = [fact for statement in statements for fact in _shape(statement, space)]
     return [fact for statement in shaped for fact in _trait(statement, space)]
+
+
+def _describes_identity(statement: Node) -> bool:
+    """To give I a matrix's shape or property does not make it an unknown matrix."""
+    match statement:
+        case Chain((Symbol("I"), _), ("succ" | "succeq",)) | Chain((Symbol("I"), Pow()), ("in",)):
+            return True
+    return False
 
 
 def _shape(statement: Node, space: Workspace) -> Iterator[Node]:

@@ -64,7 +64,7 @@ def _definition(left: Node, body: Node) -> Definition | None:
         left, body = left.base, call("sqrt", body)
     if isinstance(left, Call) and left.function == "prime":
         return None
-    if not isinstance(left, Symbol | Apply) or getattr(left, "primes", 0):
+    if not isinstance(left, Symbol | Apply) or (isinstance(left, Apply) and left.primes):
         return None
     name = left if isinstance(left, Symbol) else left.function
     used = free_symbols(body)
@@ -100,20 +100,18 @@ class Definitions:
 
     def take_from(self, statements: list[Node], unknowns: Collection[Node]) -> list[Node]:
         """Keep the definitions, with equations that can serve as one, and return the rest."""
-        pinned = [*unknowns]
-        for statement in statements:
-            if isinstance(statement, Chain) and statement.operators[0] not in ("=", ":=", "in"):
-                pinned += subjects_of(statement) if statement.operators[0] in ("~", "iid") else ()
+        drawn = [s for s in statements if isinstance(s, Chain) and s.operators[0] in ("~", "iid")]
+        pinned = [*unknowns, *(subject for law in drawn for subject in subjects_of(law))]
         rest: list[Node] = []
-        explicit = [s for s in statements if isinstance(s, Chain) and s.operators == (":=",)]
-        for statement in explicit:
-            if not self._add(statement):
-                rest.append(replace(statement, operators=("=",)))
-        for other in statements:
-            if not isinstance(other, Chain) or other.operators not in (("=",), (":=",)):
-                rest.append(other)
-            elif other.operators == ("=",) and not self._add_equation(other, pinned):
-                rest.append(other)
+        for statement in sorted(statements, key=lambda s: getattr(s, "operators", ()) != (":=",)):
+            match statement:
+                case Chain(_, (":=",)):
+                    if not self._add(statement):
+                        rest.append(replace(statement, operators=("=",)))
+                case Chain(_, ("=",)) if self._add_equation(statement, pinned):
+                    pass
+                case _:
+                    rest.append(statement)
         return rest
 
     def _add_equation(self, equation: Chain, pinned: list[Node]) -> bool:
@@ -247,7 +245,7 @@ def _matches(definition: Definition, pattern: Node, node: Node, bindings: Bindin
 def _binds(definition: Definition, formal: Symbol, actual: Node, bindings: Bindings) -> bool:
     if isinstance(actual, Chain) or (isinstance(actual, Call) and actual.function == "given"):
         return False
-    if _is_probability(definition) and not _is_same_quantity(formal, actual):
+    if _is_probability(definition) and not _is_same_quantity(formal, actual, definition):
         return False
     return bindings.setdefault(formal, actual) == actual
 
@@ -257,11 +255,16 @@ def _is_probability(definition: Definition) -> bool:
     return isinstance(pattern, Apply) and pattern.function.name in PROBABILITIES
 
 
-def _is_same_quantity(formal: Symbol, actual: Node) -> bool:
-    """p(x) says nothing of p(y), but does of p(x_n), p(x̂) and p(3)."""
-    if formal.name in INDEX_LETTERS or not free_symbols(actual):
-        return True
-    return isinstance(actual, Symbol) and actual.name in (formal.name, f"\\hat{{{formal.name}}}")
+def _is_same_quantity(formal: Symbol, actual: Node, definition: Definition) -> bool:
+    """p(x) says nothing of p(y), but does of p(x_n), p(x̂), p(3) and p(x + u)."""
+    if formal.name in INDEX_LETTERS or not isinstance(actual, Symbol):
+        return not isinstance(actual, Pow) or _is_same_quantity(formal, actual.base, definition)
+    # A density may be evaluated at one of its own parameters: p(μ_A | A).
+    own = actual not in walk(definition.pattern) and actual in walk(definition.body)
+    conditional = any(isinstance(part, Call) for part in children(definition.pattern))
+    return actual.name in (formal.name, f"\\hat{{{formal.name}}}") or (
+        own and conditional and bool(actual.indices)
+    )
 
 
 def _instance(use: Symbol | Apply, definition: Definition, bindings: Bindings) -> Node:
@@ -313,9 +316,7 @@ def _is_counted_member(member: Symbol, body: Node) -> bool:
 def _is_vector_use(name: str, body: Node) -> bool:
     whole = Symbol(name)
     return any(
-        isinstance(node, Call)
-        and node.function in ("transpose", "norm")
-        and whole in walk(node)
+        (isinstance(node, Call) and node.function in ("transpose", "norm") and whole in walk(node))
         or (node == whole and getattr(node, "bold", False))
         for node in walk(body)
     )

@@ -62,8 +62,10 @@ def _folded(parts: list[Node], whole: Node) -> list[Node]:
         start, lower = _run_start(parts, at - 1, template, index, lower)
         if start is None:
             raise unclear
-        operator = "sum" if isinstance(whole, Add) else "product"
-        parts[start : at + 2] = [Reduce(operator, index, lower, upper, template, span=whole.span)]
+        run = Reduce("sum", index, lower, upper, template, span=whole.span)
+        parts[start : at + 2] = [
+            run if isinstance(whole, Add) else replace(run, operator="product")
+        ]
     return parts
 
 

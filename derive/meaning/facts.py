@@ -71,9 +71,10 @@ def _running_indices(statement: t.Node, lowering: Lowering) -> tuple[t.Symbol, .
 def _two_members(statement: t.Node, names: tuple[t.Symbol, ...]) -> tuple[t.Node, t.Node] | None:
     seen: dict[t.Key, t.Node] = {}
     for node in t.walk(statement):
-        if isinstance(node, t.Symbol) and len(node.indices) == 1 and node.indices[0] in names:
-            if seen.setdefault(node.key, node.indices[0]) != node.indices[0]:
-                return seen[node.key], node.indices[0]
+        match node:
+            case t.Symbol(indices=(index,)) if index in names:
+                if seen.setdefault(node.key, index) != index:
+                    return seen[node.key], index
     return None
 
 
@@ -103,9 +104,9 @@ def _give_law(subject: t.Symbol, written: t.Node, lowering: Lowering) -> None:
 
 def _require(requirement: t.Node, lowering: Lowering) -> None:
     core = statements.lower(lowering, requirement)
-    if not any(lowering.space.about(symbol).random for symbol in free_symbols(core).values()):
-        if free_symbols(core):
-            _record(core, lowering)
+    symbols = free_symbols(core).values()
+    if symbols and not any(lowering.space.about(symbol).random for symbol in symbols):
+        _record(core, lowering)
 
 
 def _multivariate(

@@ -112,6 +112,8 @@ def _special(lowering: Lowering, node: t.Call) -> Typed | None:
             return lowering.typed(t.Call("Phi_inverse" if name == "\\Phi" else "logit", arguments))
         case "between", (body, lower, upper):
             return _between_limits(lowering, body, lower, upper)
+        case "limit" | "sup" | "set_of" | "union" | "intersection" | "setminus" | "between", _:
+            raise Unsupported(f"I cannot calculate with {to_text(node)}", node)
     return None
 
 

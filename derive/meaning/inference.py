@@ -161,9 +161,9 @@ class _Shapes:
             if _is_capitals(factor):
                 self.force(factor, Kind.MATRIX)
         kind = self.kind(t.Mul(factors))
-        if wanted is not Kind.MATRIX and kind in (Kind.SCALAR, Kind.MATRIX):
-            if wanted is Kind.COLUMN or not _is_capitals(last):
-                self.force(last, Kind.COLUMN)
+        ends_in_vector = wanted is Kind.COLUMN or not (wanted is Kind.MATRIX or _is_capitals(last))
+        if ends_in_vector and kind in (Kind.SCALAR, Kind.MATRIX):
+            self.force(last, Kind.COLUMN)
 
     def learn(self, node: t.Node) -> None:
         match node:
@@ -199,9 +199,8 @@ class _Shapes:
 
     def _force_if_scalar(self, node: t.Node, wanted: Kind | None) -> None:
         has_vector = any(self.kind(part) is not Kind.SCALAR for part in t.walk(node))
-        if self.guessed or not has_vector:
-            if not (has_vector and self.kind(node) is Kind.SCALAR):
-                self.force(node, wanted)
+        if not has_vector or (self.guessed and self.kind(node) is not Kind.SCALAR):
+            self.force(node, wanted)
 
     def _is_component(self, symbol: t.Symbol) -> bool:
         whole = self.space.names.labels.get(symbol.name, symbol)

@@ -13,7 +13,7 @@ from derive.meaning.ellipsis import without_dots
 from derive.meaning.givens import statements
 from derive.meaning.inference import infer_randomness, infer_shapes
 from derive.meaning.lowering import Lowering
-from derive.meaning.names import Names
+from derive.meaning.names import Names, with_pair_sums
 from derive.meaning.sizes import is_open
 from derive.meaning.workspace import Workspace
 from derive.notation.tree import Chain, Node, Symbol
@@ -29,6 +29,7 @@ def interpret(
     definitions = Definitions()
     stated = definitions.take_from(statements(givens), unknowns)
     trees = [without_dots(definitions.expand(tree)) for tree in (*stated, *formulas)]
+    trees = with_pair_sums(trees)
     names = Names(trees[: len(stated)], trees[len(stated) :])
     trees = [names.resolve(tree) for tree in trees]
     stated, resolved = trees[: len(stated)], trees[len(stated) :]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from derive.meaning import functions, products, statements
 from derive.meaning.errors import MeaningError, Unsupported
@@ -103,7 +104,9 @@ class Lowering:
             raise Unsupported(f"{to_text(node)} is a set, not a value", node)
         return None
 
-    def filled(self, kind: str, written: tuple[t.Node, ...]) -> Typed:
+    def filled(
+        self, kind: Literal["identity", "zeros", "ones"], written: tuple[t.Node, ...]
+    ) -> Typed:
         if len(written) == 1 and isinstance(written[0], t.Mul):
             written = written[0].factors
         sizes = [self.scalar(size, "a size") for size in written] or [self.space.sizes.unknown()]
@@ -112,8 +115,7 @@ class Lowering:
         columns = sizes[-1] if kind == "identity" or len(sizes) > 1 else t.ONE
         if sizes[0] == columns == t.ONE:
             return Typed(t.ZERO if kind == "zeros" else t.ONE)
-        name = "identity" if kind == "identity" else "ones" if kind == "ones" else "zeros"
-        return Typed(t.Filled(name, sizes[0], columns), (sizes[0], columns))
+        return Typed(t.Filled(kind, sizes[0], columns), (sizes[0], columns))
 
     def indices(self, written: tuple[t.Node, ...]) -> tuple[t.Node, ...]:
         lowered = tuple(self.scalar(index, "an index") for index in written)

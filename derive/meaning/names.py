@@ -178,6 +178,30 @@ def with_index(node: Reduce) -> Reduce:
     return replace(node, index=next(iter(candidates))) if len(candidates) == 1 else node
 
 
+def with_pair_sums(trees: list[Node]) -> list[Node]:
+    """∑_{i<j} runs over both letters, unless j has a meaning outside it."""
+    seconds: set[Key] = set()
+
+    def doubled(node: Node, bound: frozenset[Node | None]) -> Node:
+        inner = bound | {node.index} if isinstance(node, Reduce) else bound
+        node = map_children(node, lambda child: doubled(child, inner))
+        match node:
+            case Reduce(
+                _, Symbol() as i, None, _, body, Chain((_, Symbol() as j), ("<" | "<=" | "!=",))
+            ):
+                if i.name < j.name <= "l" and j not in bound and j.key in free_symbols(body):
+                    seconds.add(j.key)
+                    return replace(node, body=replace(node, index=j), condition=None)
+        return node
+
+    if not any(
+        isinstance(node, Reduce) and node.condition for tree in trees for node in walk(tree)
+    ):
+        return trees
+    rewritten = [doubled(tree, frozenset()) for tree in trees]
+    return trees if any(seconds & free_symbols(tree).keys() for tree in rewritten) else rewritten
+
+
 def _free_outside_subscripts(tree: Node) -> set[str]:
     def bare(node: Node) -> Node:
         return Words("") if isinstance(node, Symbol) and node.indices else map_children(node, bare)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.meaning.context import Shape
 from derive.meaning.errors import Unsupported
@@ -127,9 +128,7 @@ def _dot_product(
 ) -> Typed:
     plain = t.Dots(span=whole.span)
     cuts = [0, *dotted, len(parts)]
-    result, *others = (
-        multiplied(parts[a:b], plain, space) for a, b in zip(cuts, cuts[1:], strict=False)
-    )
+    result, *others = (multiplied(parts[a:b], plain, space) for a, b in pairwise(cuts))
     for other in others:
         both = is_column(result.shape) and is_column(other.shape)
         result = multiplied([transposed(result) if both else result, other], plain, space)

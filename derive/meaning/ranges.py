@@ -207,7 +207,7 @@ class Ranges:
         """In ∂/∂z_j ∑_k z_k, j is one of the k, although nobody says so."""
         space = self._space
         for formula in formulas:
-            free = free_symbols(formula)
+            free = free_symbols(formula).keys() - space.declared
             for node in t.walk(formula):
                 for position, index in enumerate(
                     node.indices if isinstance(node, t.Symbol) else ()
@@ -222,10 +222,9 @@ class Ranges:
                         and isinstance(bounds[1], t.Symbol)
                     ):
                         space.assume(t.Relation("<=", index, bounds[1]))
-                    elif isinstance(index, t.Symbol) and index.key in free and not index.indices:
-                        if index.key not in space.declared:
-                            space.assume(t.Relation(">=", index, bounds[0]))
-                            space.assume(t.Relation("<=", index, bounds[1]))
+                    elif isinstance(index, t.Symbol) and not index.indices and index.key in free:
+                        space.assume(t.Relation(">=", index, bounds[0]))
+                        space.assume(t.Relation("<=", index, bounds[1]))
 
 
 def _letter_of(node: t.Node) -> str:

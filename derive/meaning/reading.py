@@ -24,9 +24,9 @@ def vocabulary_of(trees: Iterable[Node], known: Vocabulary = _NO_NAMES) -> Vocab
     stack = list(trees)
     while stack:
         node = stack.pop()
-        if isinstance(node, Chain) and isinstance(left := node.sides[0], Apply):
-            if node.operators[0] == ":=" and left.function.name not in ("p", "P"):
-                defined.add(left.function.key)
+        match node:
+            case Chain((Apply(function), *_), (":=", *_)) if function.name not in ("p", "P"):
+                defined.add(function.key)
         if isinstance(node, Apply):
             applied.add(node.function.key)
             stack += node.arguments

@@ -84,6 +84,6 @@ class Sizes:
         rows, columns = (
             "n" if is_open(size := self.filled_in(part)) else to_text(size) for part in of
         )
-        if is_column(of) or is_row(of):
-            return f"a {'column' if is_column(of) else 'row'} of length {rows if is_column(of) else columns}"
-        return f"a {rows} × {columns} matrix"
+        if is_column(of):
+            return f"a column of length {rows}"
+        return f"a row of length {columns}" if is_row(of) else f"a {rows} × {columns} matrix"

@@ -105,7 +105,7 @@ def _link(lowering: Lowering, left: t.Node, operator: str, right: t.Node, whole:
     operator = {"approx": "=", ":=": "=", "=:": "="}.get(operator, operator)
     if operator not in t.COMPARISONS:
         raise Unsupported(f"I cannot check '{to_text(t.Chain((left, right), (operator,)))}'", whole)
-    relations = []
+    relations: list[t.Node] = []
     for choice in sign_choices(t.Chain((left, right), (operator,))):
         sides = [lowering.typed(side) for side in t.children(choice)]
         if operator not in ("=", "!=") and any(side.shape for side in sides):

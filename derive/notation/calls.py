@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.notation import calculus, factors, scripts
+from derive.notation import calculus, factors, reductions, scripts
 from derive.notation.errors import NotationError
 from derive.notation.lexicon import CLOSER, LAWS
 from derive.notation.token import Token
@@ -60,8 +60,10 @@ def _is_expectation(parser: Parser) -> bool:
         ahead = 1 + (
             parser.closing(ahead + 1) if parser.token(ahead + 1).sign == "{" else ahead + 1
         )
-    sign = parser.token(ahead).sign
-    return sign in ("[", "\\{") or (sign == "(" and ("E", 0) not in parser.vocabulary.values)
+    following = parser.token(ahead)
+    if following.sign in ("[", "\\{"):
+        return True
+    return following.text in ("(", "X", "Y", "Z") and ("E", 0) not in parser.vocabulary.values
 
 
 def _indicated(parser: Parser) -> Node | None:
@@ -133,7 +135,7 @@ def _has_plain_argument(parser: Parser, opener: int) -> bool:
 
 
 def _is_applied(parser: Parser, name: Symbol, token: Token) -> bool:
-    if parser.sign not in _OPENERS or parser.in_script and parser.sign != "(":
+    if parser.sign not in _OPENERS or (parser.in_script and parser.sign != "("):
         return False
     word = name.name.removeprefix("\\mathrm{").removeprefix("\\mathcal{").rstrip("}")
     inside = parser.signs_inside(parser.at)
@@ -142,7 +144,11 @@ def _is_applied(parser: Parser, name: Symbol, token: Token) -> bool:
     if name.name in ("P", "p") and set(inside) & (COMPARISONS | {"in"}):
         return True
     if parser.sign != "(":
-        return parser.sign == "[" and word in ("U", "P") and ("," in inside or "mid" in inside)
+        return (
+            parser.sign == "["
+            and word in ("U", "P", "D")
+            and bool({",", "mid", "||"} & set(inside))
+        )
     conditional = "mid" in inside or ";" in inside or inside.count("|") % 2 == 1 or "||" in inside
     if _is_function(parser, name, token) or (conditional and inside.count("||") != 2):
         return True
@@ -168,7 +174,7 @@ def arguments(parser: Parser) -> tuple[Node, ...]:
             found.append(parser.since(start, Call("given", tuple(parser.items(",")))))
     parser.close(opener, CLOSER[opener.text])
     for argument in found:
-        calculus.close_sums(argument, parser.open_sums)
+        reductions.close_sums(argument, parser.open_sums)
     return tuple(found)
 
 
@@ -197,7 +203,7 @@ def _with_subscript(
         return typed
     if not below:
         return Call(function, found)
-    if function in _STATISTICS:
+    if function in (*_STATISTICS, "limit", "sup"):
         return Call(function, (*found, Call("under", tuple(below))))
     if function in ("ln", "softmax") and len(below) == len(found) == 1:
         return Call(function, (*found, *below))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
-from derive.notation import calculus, factors
+from derive.notation import calculus, factors, reductions
 from derive.notation.cursor import Cursor
 from derive.notation.errors import MAX_NESTING, NotationError
 from derive.notation.lexicon import CLOSER, PROPERTY_WORDS
@@ -83,7 +83,8 @@ class Parser(Cursor):
         while self.accept(*separators) or self._is_dots_between_items(items[-1]):
             if "for" in separators:
                 self.accept("for")
-            items.append(self.statement())
+            dots = self.accept("dots")
+            items.append(Dots(span=dots.span) if dots else self.statement())
         return items
 
     def _is_dots_between_items(self, last: Node) -> bool:
@@ -152,7 +153,7 @@ class Parser(Cursor):
                 self.advance()
             terms.append(self.signed(self.product))
         if len(terms) > 1 and self.open_sums:
-            terms = calculus.extend_sums(terms, self.open_sums)
+            terms = reductions.extend_sums(terms, self.open_sums)
         return terms[0] if len(terms) == 1 else self.since(start, Add(tuple(terms)))
 
     def signed(self, operand: Callable[[], Node]) -> Node:
@@ -222,10 +223,8 @@ class Parser(Cursor):
         if self.sign == "dots":
             # Dots are a factor only between two factors: x_1 x_2 ... x_N.
             numbers = self.tokens[self.at - 1].kind == "number" and self.peek(-2).sign != "_"
-            return (
-                not numbers
-                and self.peek(1).kind in ("name", "function")
-                or (self.peek(1).sign in ("(", "dot", "times"))
+            return (not numbers and self.peek(1).kind in ("name", "function")) or (
+                self.peek(1).sign in ("(", "dot", "times")
             )
         if self.integrals and calculus.at_differential(self):
             return False
@@ -261,7 +260,7 @@ class Parser(Cursor):
     def with_brackets(self, start: int, node: Node) -> Node:
         """A copy that spans its brackets too, and that no later term can join."""
         if self.open_sums:
-            calculus.close_sums(node, self.open_sums)
+            reductions.close_sums(node, self.open_sums)
         return self.since(start, replace(node))
 
 

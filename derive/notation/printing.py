@@ -204,7 +204,7 @@ class _Printer:
         return self.round(text) if doubtful else text
 
     def sum(self, terms: tuple[t.Node, ...]) -> str:
-        pieces = []
+        pieces: list[str] = []
         for term in terms:
             text, binding = self.printed(term)
             if isinstance(term, t.Neg):

@@ -17,7 +17,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from functools import cache
 from typing import Any, Literal
 
 Span = tuple[int, int]
@@ -313,9 +312,10 @@ ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
 INFINITY = Constant("infinity")
 
 
-@cache
-def _branch_fields(kind: type[Node]) -> tuple[str, ...]:
-    return tuple(f.name for f in fields(kind) if "Node" in str(f.type) or "Symbol" in str(f.type))
+_BRANCHES = {
+    kind: tuple(f.name for f in fields(kind) if "Node" in str(f.type) or "Symbol" in str(f.type))
+    for kind in Node.__subclasses__()
+}
 
 
 def _gather(value: Any, found: list[Node]) -> None:
@@ -329,7 +329,7 @@ def _gather(value: Any, found: list[Node]) -> None:
 def children(node: Node) -> list[Node]:
     """The nodes directly below, binders and function names included."""
     found: list[Node] = []
-    for name in _branch_fields(type(node)):
+    for name in _BRANCHES[type(node)]:
         _gather(getattr(node, name), found)
     return found
 
@@ -353,7 +353,7 @@ def _mapped(value: Any, change: Callable[[Node], Node]) -> Any:
 def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     """`node` with `change` applied to each child; the same object if nothing changed."""
     changed = {}
-    for name in _branch_fields(type(node)):
+    for name in _BRANCHES[type(node)]:
         old = getattr(node, name)
         if (new := _mapped(old, change)) is not old:
             changed[name] = new

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import ThreadpoolController
 
 from numeric.models import mixture
 from numeric.models.arrays import Floats, Integers, floats
@@ -22,6 +23,8 @@ _RUNS = 5
 _SIZES = (1, 2, 5, 10, 15, 20, 30, 50, 100)
 # Further folds add little once this many images have been held out.
 _ENOUGH_HELD_OUT = 2000
+# On smaller data, BLAS threads spend longer waiting for each other than multiplying.
+_WORTH_THREADS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -76,13 +79,15 @@ def run_study(
     """Fit the mixture, restart it, and vary its size. `progress` gets (fits done, fits in all)."""
     pixels = digits.pixels
     _check_options(len(pixels), components, iterations, seed)
+    pools = ThreadpoolController()
     folds = _folds(len(pixels), seed)
     sizes = sorted(size for size in {*_SIZES, components} if size <= len(pixels) - len(folds[0]))
     done, total = 0, _RUNS + 1 + len(sizes) * (1 + len(folds))
 
     def fit(rows: Floats, start: int | Mixture, steps: int = iterations, run: int = 0) -> Fit:
         nonlocal done
-        result = mixture.fit(rows, start, iterations=steps, seed=seed + run)
+        with pools.limit(limits=1 if rows.size < _WORTH_THREADS else None):
+            result = mixture.fit(rows, start, iterations=steps, seed=seed + run)
         done += 1
         if progress:
             progress(done, total)

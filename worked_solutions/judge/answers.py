@@ -28,11 +28,13 @@ def judge_answer(written: Pair) -> Verdict:
     if verdict.same:
         return _wrong_working(written) or verdict
     key = roundable(written.left, ANSWER_DIGITS)
-    if verdict.same is False and pair.operator == "=" and has_decimals(key):
-        if not has_decimals(pair.right) and judge_pair(replace(pair, left=pair.right, right=key)):
-            return decision.undecided(
-                "the expected answer may be this one, rounded; give it exactly"
-            )
+    more_exact = pair.operator == "=" and has_decimals(key) and not has_decimals(pair.right)
+    if (
+        verdict.same is False
+        and more_exact
+        and judge_pair(replace(pair, left=pair.right, right=key))
+    ):
+        return decision.undecided("the expected answer may be this one, rounded; give it exactly")
     return verdict
 
 
@@ -146,7 +148,7 @@ def _matched_sets(written: Pair) -> Verdict | None:
     if not wanted or not given or max(len(wanted), len(given)) > _MAX_SET_SIZE:
         return None
     table = [[judge_pair(replace(written, left=a, right=b)) for b in given] for a in wanted]
-    lines = [*table, *map(list, zip(*table, strict=True))]
+    lines: list[list[Verdict]] = [*table, *map(list, zip(*table, strict=True))]
     if not all(map(any, lines)):
         return None
     best = [max(filter(None, line), key=lambda v: _STRENGTH.index(v.status)) for line in lines]

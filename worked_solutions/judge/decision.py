@@ -15,6 +15,7 @@ from worked_solutions.judge.verdict import Counterexample, Status, Verdict
 
 Sides = tuple[str, str]
 ANSWER_SIDES = ("the expected answer", "this answer")
+_FREEDOMS = {"scale": "factor", "positive_scale": "positive factor", "constant": "constant"}
 STEP_SIDES = ("the left side", "the right side")
 
 
@@ -95,8 +96,7 @@ def _decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
 def _proved(claim: Claim, proof: Proof) -> Verdict:
     conditions = tuple(map(to_text, proof.conditions))
     if isinstance(claim, Equal):
-        freedom = {None: "", "constant": " up to a constant"}.get(claim.up_to, " up to a factor")
-        what = f"Proved equal{freedom}"
+        what = "Proved equal" + (f" up to a {_FREEDOMS[claim.up_to]}" if claim.up_to else "")
     elif isinstance(claim, Holds):
         what = "Proved"
     else:
@@ -108,8 +108,7 @@ def _refuted(claim: Claim, found: witness.Counterexample, sides: Sides) -> Verdi
     example = Counterexample(found.point, found.left, found.right, found.approximate)
     at = f"at {example.place}, " if found.point else ""
     if isinstance(claim, Equal) and claim.up_to:
-        kind = "term" if claim.up_to == "constant" else "factor"
-        at = f"no one {claim.up_to.replace('_scale', ' ').replace('scale', '').replace('constant', '')}{kind} joins them: {at}"
+        at = f"no one {_FREEDOMS[claim.up_to]} takes one to the other: {at}"
     elif not isinstance(claim, Equal | Holds) and sides == STEP_SIDES:
         sides = ("the line before", "this line")
     values = f"{sides[0]} is {found.left} but {sides[1]} is {found.right}"

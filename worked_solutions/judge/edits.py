@@ -90,9 +90,9 @@ def _signs(node: t.Node, material: Material) -> Iterator[Edit]:
             yield Edit("sign", node, t.call(function, negated(argument)))
         case t.Apply(_, (argument,)):
             yield Edit("sign", node, replace(node, arguments=(negated(argument),)))
-    if _is_value(node) and (id(node) in material.wholes or isinstance(node, t.Neg)):
-        if not isinstance(node, t.Add):
-            yield Edit("sign", node, negated(node))
+    is_whole = id(node) in material.wholes and _is_value(node) and not isinstance(node, t.Add)
+    if is_whole or isinstance(node, t.Neg):
+        yield Edit("sign", node, negated(node))
 
 
 def _precision(node: t.Node, material: Material) -> Iterator[Edit]:

@@ -125,8 +125,7 @@ def _adds_probabilities(side: t.Node) -> bool:
         return is_probability(node)
 
     return any(
-        isinstance(node, t.Add | t.Integral)
-        and any(map(is_linear, t.children(node)))
+        (isinstance(node, t.Add | t.Integral) and any(map(is_linear, t.children(node))))
         or (isinstance(node, t.Reduce) and node.operator == "sum" and is_linear(node.body))
         for node in t.walk(side)
     )

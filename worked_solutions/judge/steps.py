@@ -90,7 +90,9 @@ def _approximately(pair: Pair) -> Verdict:
         and not verdict.counterexample.point
         and value != t.ZERO
     ):
-        wide = with_last_places(pair.right, lambda n: max(10 * (n.last_place or 0), n.value / 5))
+        wide = with_last_places(
+            pair.right, lambda n: max(10 * (n.last_place or Fraction(0)), n.value / 5)
+        )
         if judge_pair(replace(pair, right=wide)).same is False:
             return verdict
     return decision.undecided(f"this approximation is not a rounding: {verdict.counterexample}")

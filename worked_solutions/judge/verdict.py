@@ -105,7 +105,7 @@ class Verdict:
         return f"{self.status}: {self.message}"
 
     def as_json(self) -> dict[str, Any]:
-        found = asdict(self) | {"status": str(self.status), "same": self.same}
+        found: dict[str, Any] = asdict(self) | {"status": str(self.status), "same": self.same}
         if self.counterexample:
             found["counterexample"]["point"] = dict(self.counterexample.point)
         return found

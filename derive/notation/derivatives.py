@@ -1,0 +1,176 @@
+"""Derivatives and gradients, in each way that they are written."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derive.notation import reductions, scripts
+from derive.notation.errors import NotationError
+from derive.notation.token import Token
+from derive.notation.tree import (
+    Apply,
+    At,
+    Chain,
+    Derivative,
+    Node,
+    Number,
+    Pow,
+    Symbol,
+)
+from derive.notation.vocabulary import Doubt
+
+if TYPE_CHECKING:
+    from derive.notation.parser import Parser
+
+_MAX_ORDER = 8
+
+
+def _is_d(token: Token) -> bool:
+    return token.sign == "partial" or (token.kind == "name" and token.text == "d")
+
+
+def ahead(parser: Parser) -> bool:
+    token = parser.next
+    if token.sign in ("nabla", "partial"):
+        return True
+    if token.sign == "frac" and parser.peek(1).sign == "{" and _is_d(parser.peek(2)):
+        below = parser.closing(parser.at + 1) + 1
+        return parser.token(below).sign == "{" and _is_denominator(parser, below + 1)
+    if not _is_d(token):
+        return False
+    for position in parser.level(parser.at + 1):
+        sign = parser.tokens[position].sign
+        if sign in ("/", "+", "-", "*", "=") or position > parser.at + 8:
+            return sign == "/" and _is_denominator(parser, position + 1)
+    return False
+
+
+def _is_denominator(parser: Parser, position: int) -> bool:
+    token, after = parser.token(position), parser.token(position + 1)
+    if token.sign == "partial":
+        return True
+    is_size = ("d", 0) in parser.vocabulary.values
+    return _is_d(token) and (after.kind == "name" or (after.sign == "(" and not is_size))
+
+
+def derivative(parser: Parser) -> Node:
+    token = parser.advance()
+    if token.sign == "nabla" or (token.sign == "partial" and parser.sign == "_"):
+        return _gradient(parser, token)
+    if stacked := token.sign == "frac":
+        opener = parser.advance()
+        parser.advance()
+    order = _order(parser)
+    with parser.bracketed():
+        body = None if parser.sign in ("}", "/") else _numerator(parser, stacked=stacked)
+    if stacked:
+        parser.close(opener, "}")
+        opener = parser.advance()
+    elif not parser.accept("/") or not _is_d(parser.next):
+        raise NotationError("write a derivative as ∂f/∂x", token.span)
+    variables = _variables(parser, order)
+    if stacked:
+        parser.close(opener, "}")
+    node = _operand(parser) if body is None else body
+    for variable in reversed(variables):
+        node = Derivative(node, variable)
+    return node
+
+
+def _numerator(parser: Parser, *, stacked: bool) -> Node:
+    return parser.sum() if stacked else parser.factor()
+
+
+def _order(parser: Parser) -> int:
+    span = parser.next.span
+    match scripts.exponent_if_any(parser):
+        case None:
+            return 1
+        case Number(value) if value.denominator == 1 and 1 <= value <= _MAX_ORDER:
+            return int(value)
+    raise NotationError(f"a derivative's order is a whole number up to {_MAX_ORDER}", span)
+
+
+def _variables(parser: Parser, order: int) -> list[Node]:
+    """∂μ² is μ twice under ∂², but σ² once under a single ∂."""
+    written: list[Node] = []
+    first = parser.next
+    while _is_d(parser.next) and len(written) < order:
+        parser.advance()
+        start = parser.next.start
+        if parser.next.kind == "name":
+            node, exponent = scripts.symbol(parser)
+            variable = node if exponent is None else Pow(node, exponent)
+            written.append(scripts.postfixes(parser, start, variable))
+        else:
+            written.append(parser.factor())
+    if len(written) == order:
+        return written
+    repeated: list[Node] = []
+    for item in written:
+        match item:
+            case Pow(base, Number(count)) if count.denominator == 1 and count <= order:
+                repeated += [base] * int(count)
+            case _:
+                repeated.append(item)
+    if len(repeated) != order:
+        raise NotationError("the orders above and below this derivative differ", first.span)
+    return repeated
+
+
+def _operand(parser: Parser) -> Node:
+    """The rest of the term, or a bracket alone if it is square or a multiplication sign follows."""
+    if parser.sign in ("(", "[", "\\{"):
+        square, resume = parser.sign != "(", parser.at
+        parser.at = (
+            parser.closing(parser.at) + 1
+            if parser.closing(parser.at) + 1 < len(parser.tokens)
+            else resume
+        )
+        signed = parser.sign in ("dot", "times", "*")
+        more = parser.at != resume and (signed or parser.continues_product())
+        alone = more and parser.other(Doubt.SCOPE) != (square or signed or ahead(parser))
+        parser.at = resume
+        if alone:
+            return parser.factor()
+    return parser.signed(parser.product)
+
+
+def _gradient(parser: Parser, token: Token) -> Node:
+    order, variables = 1, list[Node]()
+    while parser.sign in ("_", "^"):
+        if parser.accept("_"):
+            variables = [reductions.limit(parser, indices=False)]
+        else:
+            order = _order(parser)
+    node = _operand(parser)
+    if not variables and isinstance(node, Apply) and len(node.arguments) == 1:
+        variables = list(node.arguments)
+    if not variables:
+        raise NotationError("say what varies, as in \\nabla_w", token.span)
+    for variable in variables * order:
+        node = Derivative(node, variable)
+    return node
+
+
+def evaluation_bar(parser: Parser, node: Node) -> Node:
+    if parser.sign != "|" or parser.peek(1).sign != "_" or "|" in parser.open_bars:
+        return node
+    parser.advance()
+    lower, upper = reductions.limits(parser, indices=False)
+    assert lower is not None
+    match node:
+        case Derivative(_, Symbol() as variable) if upper is None and not isinstance(lower, Chain):
+            return At(node, variable, lower)
+    return scripts.evaluated(node, lower, upper)
+
+
+def typed(body: Node, variables: list[Node], token: Token) -> Node:
+    match variables:
+        case []:
+            raise NotationError("say what varies, as in diff(f, x)", token.span)
+        case [variable, Number(order)] if order.denominator == 1 and order <= _MAX_ORDER:
+            variables = [variable] * int(order)
+    for variable in variables:
+        body = Derivative(body, variable)
+    return body

@@ -1,0 +1,124 @@
+import json
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.engine import cases
+from worked_solutions import QuestionError, Status, compare
+
+CASES = cases("answers.jsonl") + cases("traps.jsonl")
+
+
+def judged(case, answer=None, **more):
+    options = {key: case[key] for key in ("given", "variables", "up_to") if key in case}
+    return compare(case["expected"], answer or case["answer"], **options, **more)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.get("id", case["answer"]))
+def test_sample_case(case):
+    verdict = judged(case)
+    assert verdict.same is case["same"], verdict.message
+    assert (verdict.counterexample is not None) == (verdict.same is False)
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "given", "kind", "repaired"),
+    [
+        ("(x - mu)^2", "x^2 + 2 mu x + mu^2", [], "sign", "x^2 - 2 μ x + mu^2"),
+        (r"\frac{S}{N - 1}", r"\frac{S}{N}", [], "off_by_one", r"\frac{S}{N - 1}"),
+        ("a/b", "b/a", [], "inverse", "a/b"),
+        (r"\ln 2", "0.69", [], "precision", "0.693"),
+        ("sigma^2 x", "sigma * x", [], "power", "σ^2 * x"),
+        ("A B", "B A", [r"A, B \in \mathbb{R}^{d \times d}"], "order", "A B"),
+        (
+            "A^T x",
+            "A x",
+            [r"A \in \mathbb{R}^{d \times d}", r"x \in \mathbb{R}^d"],
+            "transpose",
+            "Aᵀ x",
+        ),
+    ],
+)
+def test_a_slip_is_named_and_repaired_in_the_answers_own_text(
+    expected, answer, given, kind, repaired
+):
+    slip = compare(expected, answer, given=given, hint=True).slip
+    assert (slip.kind, slip.repaired) == (kind, repaired)
+    assert compare(expected, slip.repaired, given=given).same
+
+
+def test_no_slip_is_named_unless_it_repairs():
+    assert compare("e^x sin(y)", "17 z^3 + ln(w)", hint=True).slip is None
+
+
+def test_a_clash_of_shapes_is_the_counterexample():
+    verdict = compare("x^T x", "x x^T", given=r"x \in \mathbb{R}^d")
+    assert str(verdict.counterexample) == "a scalar against a d × d matrix"
+
+
+def test_right_value_after_wrong_working_is_left_to_a_person():
+    assert compare("5", "x = 2 + 2 = 5").status is Status.UNDECIDED
+
+
+def test_an_exact_answer_to_a_rounded_key_is_not_refuted():
+    assert compare("0.693", r"\ln 2").status is Status.UNDECIDED
+
+
+def test_an_unknown_function_is_not_taken_for_a_wrong_one():
+    assert compare(r"\mathcal{N}(x; 0, 1)", r"\varphi(x)").same is None
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"expected": "ln(2"},
+        {"expected": "x + 1", "given": r"x \in \mathbb{R}^{d \times d}"},
+        {"given": "x >"},
+        {"given": ["x > 0", "x < 0"]},
+        {"up_to": "sign"},
+        {"decimal": ";"},
+        {"variables": ["x + 1"]},
+    ],
+)
+def test_the_authors_errors_are_raised(arguments):
+    with pytest.raises(QuestionError):
+        compare(**{"expected": "x", "answer": "x"} | arguments)
+
+
+@pytest.mark.parametrize("answer", ["", "  ", "__import__('os')", "\x00", "x = ", "}{", "<b>x</b>"])
+def test_bad_answers_get_a_verdict(answer):
+    assert compare("x", answer).status is Status.UNREADABLE
+
+
+def test_threads_and_pickles_keep_the_verdicts():
+    sample = CASES[::9]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(judged, sample))
+    assert pickle.loads(pickle.dumps(together)) == [judged(case) for case in sample]
+
+
+def test_a_verdict_displays_in_a_notebook():
+    html = compare("x < 2", "x < 1")._repr_html_()
+    assert "refuted" in html
+    assert "<math" in html
+
+
+def worked(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "worked_solutions", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
+def test_the_command_takes_a_leading_minus_and_imports_nothing_heavy():
+    done = worked("compare", "-h/2", "-0.5h", "--given", "h > 0", "--json")
+    assert (done.returncode, json.loads(done.stdout)["status"]) == (0, "proved")
+    assert not any(heavy in done.stderr for heavy in ("sympy", "numpy", "matplotlib"))
+
+
+def test_the_commands_exit_status():
+    wrong, bad = worked("compare", "x", "-x"), worked("compare", "x +", "x")
+    assert (wrong.returncode, bad.returncode) == (1, 2)
+    assert "repaired:  x" in wrong.stdout
+    assert "cannot read the expected answer" in bad.stderr

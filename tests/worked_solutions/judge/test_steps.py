@@ -1,0 +1,46 @@
+import pytest
+
+from derive.meaning import read_together
+from worked_solutions.judge import judge_step
+
+
+def step(left, operator, right, *given, variables=(), **options):
+    _, trees = read_together([left, right, *variables, *given])
+    unknowns, givens = trees[2 : 2 + len(variables)], trees[2 + len(variables) :]
+    return judge_step(trees[0], operator, trees[1], givens, variables=unknowns, **options)
+
+
+@pytest.mark.parametrize(
+    ("left", "operator", "right", "same"),
+    [
+        (r"\ln x^2", "=", r"2 \ln x", True),
+        (r"\ln 2", "=", "0.7", True),
+        (r"\ln 2", "=", "0.6", False),
+        ("0.54 x", "=", "0.5 x", False),
+        (r"\ln 2 - \frac{3}{8}", ">", "0", True),
+        ("x^2", ">", "0", False),
+        (r"\pi", "approx", "3", True),
+        (r"\pi", "approx", "3.15", None),
+        (r"\pi", "approx", "31.4", False),
+        (r"\ln(1 + x)", "approx", "x", None),
+        (r"\frac{2 \pm 4}{2}", "=", r"1 \pm 2", True),
+        ("2x = 4", "iff", "x = 2", True),
+        ("x = 2", "implies", "x^2 = 4", True),
+        ("x^2 = 4", "implies", "x = 2", False),
+        ("x = 2", "=", "2", None),
+    ],
+)
+def test_step(left, operator, right, same):
+    assert step(left, operator, right).same is same
+
+
+def test_proportional_in_the_named_variable_only():
+    assert step("c e^{-x}", "propto", "e^{-x}", "c > 0", variables=["x"]).same
+    assert step("x e^{-x}", "propto", "e^{-x}", variables=["x"]).same is False
+
+
+def test_two_signs_in_one_sum_are_one_slip():
+    right = r"\sum_{n=1}^N (x_n - \ln a - \ln b)"
+    slip = step(r"\sum_{n=1}^N x_n + N \ln(ab)", "=", right, "a, b > 0", hint=True).slip
+    assert slip.kind == "sign"
+    assert step(r"\sum_{n=1}^N x_n + N \ln(ab)", "=", slip.repaired, "a, b > 0").same
