@@ -26,7 +26,7 @@ def judge_answer(written: Pair) -> Verdict:
         return pair
     verdict = _matched_sets(written) or judge_pair(pair)
     if verdict.same:
-        return _wrong_working(written) or verdict
+        return _with_working(written, verdict)
     key = roundable(written.left, ANSWER_DIGITS)
     more_exact = pair.operator == "=" and has_decimals(key) and not has_decimals(pair.right)
     if (
@@ -71,11 +71,11 @@ def _unlabelled(answer: t.Node) -> t.Node:
     return answer
 
 
-def _wrong_working(written: Pair) -> Verdict | None:
+def _with_working(written: Pair, verdict: Verdict) -> Verdict:
     """In `w = a = b` the value b may be right although a is not."""
     answer = written.right
     if is_statement(written.left) or not isinstance(answer, t.Chain) or "in" in answer.operators:
-        return None
+        return verdict
     known = {key for tree in (written.left, *written.givens) for key in free_symbols(tree)}
     for at, side in enumerate(answer.sides[:-1]):
         is_label = at == 0 and not isinstance(side, t.Add | t.Mul | t.Div | t.Neg | t.Number)
@@ -85,7 +85,7 @@ def _wrong_working(written: Pair) -> Verdict | None:
             return decision.undecided(
                 f"the last value is right, but {to_text(side)} is not equal to it"
             )
-    return None
+    return verdict
 
 
 def _is_region(node: t.Node) -> bool:

@@ -56,41 +56,38 @@ def decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
 
 
 def _decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
-    found = witness.search(claim, context, thorough=False)
-    proof = None
-    if not isinstance(found, witness.Counterexample):
-        is_rounded = isinstance(found, witness.Held) and found.rounded
-        proof = None if is_rounded else prove(claim, context)
-        covers = proof and (step or proof.right_is_total or not isinstance(claim, Equal))
-        if proof and covers and isinstance(found, witness.Held):
-            return _proved(claim, proof)
-        found = witness.search(claim, context, thorough=True)
+    sides = STEP_SIDES if step else ANSWER_SIDES
+    glance = witness.search(claim, context, thorough=False)
+    if isinstance(glance, witness.Counterexample):
+        return _refuted(claim, glance, sides)
+    is_rounded = isinstance(glance, witness.Held) and glance.rounded
+    proof = None if is_rounded else prove(claim, context)
+    # A proof of equality says nothing of where an answer is defined, unless it is total.
+    enough = proof is not None and (step or proof.right_is_total or not isinstance(claim, Equal))
+    if proof and enough and isinstance(glance, witness.Held):
+        return _proved(claim, proof)
 
+    found = witness.search(claim, context, thorough=True)
     match found:
         case witness.Counterexample() if proof:
             return undecided("the prover and the search disagree, which is a bug; please report it")
         case witness.Counterexample():
-            return _refuted(claim, found, STEP_SIDES if step else ANSWER_SIDES)
+            return _refuted(claim, found, sides)
         case witness.Unsatisfiable(certain=True):
             raise QuestionError("the givens contradict each other")
         case witness.Unsatisfiable():
             return undecided("I found no values that satisfy all the givens")
         case witness.Gap() if not step:
             return _gap(found)
-        case witness.Inconclusive(reason) if not proof or not (
-            step or proof.right_is_total or not isinstance(claim, Equal)
-        ):
+        case witness.Inconclusive(reason) if not enough:
             return undecided(f"I could not settle this: {reason}")
-    if proof:
-        return _proved(claim, proof)
-    if isinstance(found, witness.Held) and found.rounded:
-        return Verdict(Status.ROUNDED, "Correct to the digits shown.")
-    where = (
-        f"all {found.points} points tried"
-        if isinstance(found, witness.Held)
-        else "every point tried where both sides are defined"
-    )
-    return Verdict(Status.TESTED, f"No proof was found, but it held at {where}.")
+        case _ if proof:
+            return _proved(claim, proof)
+        case witness.Held(rounded=True):
+            return Verdict(Status.ROUNDED, "Correct to the digits shown.")
+        case witness.Held(points=1):
+            return Verdict(Status.TESTED, "No proof was found, but it holds to many digits.")
+    return Verdict(Status.TESTED, "No proof was found, but it held at each of many points tried.")
 
 
 def _proved(claim: Claim, proof: Proof) -> Verdict:
