@@ -73,7 +73,7 @@ def _by_moments(loss: sp.Expr) -> Derivation:
         *chain(None, (Terms(*means_last), "multiply out; the mean is linear")),
         Step(_SLOPE, "=", slope),
         Step(_CURVATURE, "=", curvature, "positive, so the risk is convex"),
-        Step(_SLOPE, "=", sp.S.Zero, "at the minimum", Role.CONDITION, unknowns=(c,)),
+        Step(slope, "=", sp.S.Zero, "the slope at the minimum", Role.CONDITION, unknowns=(c,)),
         Step(None, "iff", sp.Eq(c, minimiser, evaluate=False)),
     ]
     results = {"risk": risk, "slope": slope, "curvature": curvature, "minimiser": minimiser}
@@ -101,7 +101,9 @@ def _by_density(loss: sp.Expr) -> Derivation:
     (level,) = sp.solve(slope, F(c))
     everywhere = (y, -sp.oo, sp.oo)
     steps = [
-        Step(_RISK, ":=", sp.Integral(Factors(_truth_first(loss), f(y)), everywhere), role=Role.MODEL),
+        Step(
+            _RISK, ":=", sp.Integral(Factors(_truth_first(loss), f(y)), everywhere), role=Role.MODEL
+        ),
         *chain(None, (Terms(*halves), "split at the kink")),
         Step(F(c), ":=", sp.Integral(f(y), lower), "the distribution function", Role.MODEL),
         *chain(
@@ -110,7 +112,7 @@ def _by_density(loss: sp.Expr) -> Derivation:
             (slope, "the total probability is 1"),
         ),
         Step(_CURVATURE, "=", curvature, "never negative, so the risk is convex"),
-        Step(_SLOPE, "=", sp.S.Zero, "at the minimum", Role.CONDITION, unknowns=(c,)),
+        Step(slope, "=", sp.S.Zero, "the slope at the minimum", Role.CONDITION, unknowns=(c,)),
         Step(None, "iff", sp.Eq(F(c), level, evaluate=False)),
     ]
     results = {
