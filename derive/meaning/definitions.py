@@ -115,8 +115,19 @@ class Definitions:
         return rest
 
     def _add_equation(self, equation: Chain, pinned: list[Node]) -> bool:
+        """σ² = 4 makes σ the positive root, which x² = 4 does not."""
         left = equation.sides[0]
-        return isinstance(left, Symbol | Apply) and left not in pinned and self._add(equation)
+        if isinstance(left, Pow) and isinstance(left.base, Symbol) and "\\sigma" in left.base.name:
+            left = left.base
+        if not isinstance(left, Symbol | Apply) or left in pinned or self._find(left):
+            return False
+        # F(m) = 1/2 tells of one value of F, where F(x) = x² defines it.
+        used = free_symbols(equation.sides[1])
+        arguments = left.arguments if isinstance(left, Apply) else ()
+        at_a_point = any(key not in used for a in arguments for key in free_symbols(a))
+        if at_a_point and isinstance(left, Apply) and left.function.name not in PROBABILITIES:
+            return False
+        return self._add(equation)
 
     def _add(self, statement: Chain) -> bool:
         definition = _definition(*statement.sides)

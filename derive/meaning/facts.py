@@ -91,6 +91,8 @@ def _give_law(subject: t.Symbol, written: t.Node, lowering: Lowering) -> None:
     else:
         for requirement in laws.FAMILIES[name].requires:
             _require(laws.with_parameters(requirement, surface), lowering)
+    if name == "categorical":
+        _require_probabilities(parameters[0], lowering)
     if name == "binomial":
         space.count(parameters[0].node)
     law = Law(name, tuple(parameter.node for parameter in parameters))
@@ -107,6 +109,21 @@ def _require(requirement: t.Node, lowering: Lowering) -> None:
     symbols = free_symbols(core).values()
     if symbols and not any(lowering.space.about(symbol).random for symbol in symbols):
         _record(core, lowering)
+
+
+def _require_probabilities(vector: Typed, lowering: Lowering) -> None:
+    if vector.shape is None:
+        raise Unsupported("say that the probabilities are a vector, in \\mathbb{R}^K", vector.node)
+    if isinstance(vector.node, t.Matrix):
+        entries = t.children(vector.node)
+        total: t.Node = t.Add(tuple(entries))
+    else:
+        index = t.Symbol("i″")
+        entries = [t.Entry(vector.node, (index,))]
+        total = t.Reduce("sum", index, t.ONE, length(vector.shape), entries[0])
+    for entry in entries:
+        _record(t.Relation(">", entry, t.ZERO), lowering)
+    _record(t.Relation("=", total, t.ONE), lowering)
 
 
 def _multivariate(

@@ -9,13 +9,16 @@ from derive.meaning.errors import MeaningError
 from derive.notation import to_text
 from derive.notation.tree import (
     COMPARISONS,
+    Apply,
     Call,
     Chain,
     Dots,
     Listing,
     Logic,
+    Mul,
     Node,
     Number,
+    Pow,
     Symbol,
     Words,
     map_children,
@@ -46,8 +49,8 @@ def _split(given: Node) -> Iterator[Node]:
             yield Chain((Listing(sides), Words("perpendicular")), ("is",), span=given.span)
         case Chain(sides, operators):
             for at, operator in enumerate(operators):
-                left = sides[at] if operator in COMPARISONS | {"in"} and at else sides[0]
-                left = left if operators[at - 1] in COMPARISONS or not at else sides[0]
+                # In `x ∈ R > 0` and `X ~ N(0, 1) random`, the later sign is about the subject too.
+                left = sides[at] if operators[at - 1] in COMPARISONS else sides[0]
                 yield _pair(left, operator, sides[at + 1], given)
         case Logic():
             yield given
@@ -57,6 +60,9 @@ def _split(given: Node) -> Iterator[Node]:
 
 
 def _pair(left: Node, operator: str, right: Node, whole: Node) -> Chain:
+    match right:
+        case Pow(Symbol("\\chi", (degrees,)), _) | Mul((Pow(Symbol("\\chi")), degrees)):
+            right = Apply(Symbol("\\mathrm{ChiSq}"), (degrees,))
     if operator == "=:":
         left, operator, right = right, ":=", left
     return Chain((left, right), (operator,), span=whole.span)
@@ -106,10 +112,10 @@ def _about_each(
         subjects = list(
             dict.fromkeys(_whole_family(s) for s in subjects if not isinstance(s, Dots))
         )
-    if operators == ("is",):
-        yield Chain((Listing(tuple(subjects)), *rest), operators, span=whole.span)
-        return
-    for subject in subjects:
+    if operators[-1] == "is":
+        yield Chain((Listing(tuple(subjects)), rest[-1]), ("is",), span=whole.span)
+        rest, operators = rest[:-1], operators[:-1]
+    for subject in subjects if operators else ():
         yield from _split(Chain((subject, *rest), operators, span=whole.span))
     if operators == ("iid",) and len(subjects) > 1:
         yield Chain((Listing(tuple(subjects)), Words("independent")), ("is",), span=whole.span)

@@ -94,6 +94,8 @@ class _Shapes:
             case t.Derivative(body, variable):
                 kinds = self.kind(body), self.kind(variable)
                 return _times(*kinds) if Kind.SCALAR in kinds else Kind.MATRIX
+            case t.Entry(t.Number(), (_,)):
+                return Kind.COLUMN
             case t.Matrix(rows):
                 return (
                     Kind.COLUMN
@@ -108,6 +110,8 @@ class _Shapes:
         if symbol.key in self.guessed:
             return self.guessed[symbol.key][1]
         shape = self.space.about(symbol).shape
+        if symbol.name.startswith("\\mathbf{1}"):
+            return Kind.COLUMN
         if shape is None:
             return Kind.MATRIX if _is_identity(symbol, self.space) else Kind.SCALAR
         return Kind.COLUMN if is_column(shape) else Kind.ROW if is_row(shape) else Kind.MATRIX

@@ -204,6 +204,7 @@ def with_pair_sums(trees: list[Node]) -> list[Node]:
 
 def _free_outside_subscripts(tree: Node) -> set[str]:
     def bare(node: Node) -> Node:
-        return Words("") if isinstance(node, Symbol) and node.indices else map_children(node, bare)
+        is_member = isinstance(node, Symbol) and node.indices
+        return Symbol("") if is_member else map_children(node, bare)
 
     return {name for name, _ in free_symbols(bare(tree))}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from derive.meaning import products
@@ -87,8 +88,26 @@ def _joined(items: tuple[t.Node, ...], whole: t.Node) -> t.Node:
         if signs == {("=",)}:
             return t.Logic("or", items)
         if ("!=",) not in signs:
-            raise Unsupported("join these with 'and' or 'or', not a comma", whole)
+            return t.Logic("and" if _overlap(chains, whole) else "or", items)
     return t.Logic("and", items)
+
+
+def _overlap(chains: list[t.Chain], whole: t.Node) -> bool:
+    """`x > -1, x < 1` is one interval, and `x < -1, x > 1` is two."""
+    ends = {chain.operators[0][0]: _value(chain.sides[-1]) for chain in chains}
+    low, high = ends.get(">"), ends.get("<")
+    if len(chains) != 2 or low is None or high is None or low == high:
+        raise Unsupported("join these with 'and' or 'or', not a comma", whole)
+    return low < high
+
+
+def _value(node: t.Node) -> Fraction | None:
+    match node:
+        case t.Number(value):
+            return value
+        case t.Neg(t.Number(value)):
+            return -value
+    return None
 
 
 def _link(lowering: Lowering, left: t.Node, operator: str, right: t.Node, whole: t.Node) -> t.Node:
@@ -136,13 +155,8 @@ def _between(item: t.Node, low: t.Node, high: t.Node, brackets: str) -> t.Node:
 
 
 def _whole_values(items: tuple[t.Node, ...]) -> list[int] | None:
-    values = []
-    for item in items:
-        size = item.operand if isinstance(item, t.Neg) else item
-        if not isinstance(size, t.Number) or size.value.denominator != 1:
-            return None
-        values.append(int(size.value) if size is item else -int(size.value))
-    return sorted(values)
+    values = [int(v) for v in map(_value, items) if v is not None and v.denominator == 1]
+    return sorted(values) if len(values) == len(items) else None
 
 
 def whole_number_range(members: t.Node) -> tuple[t.Node, t.Node] | None:

@@ -123,15 +123,10 @@ def _primes_before_bracket(parser: Parser, name: Symbol) -> int:
 def _has_plain_argument(parser: Parser, opener: int) -> bool:
     """Nobody brackets a lone name or number to multiply by it."""
     inside = [parser.tokens[at] for at in parser.level(opener + 1)]
-    return bool(inside) and (
-        len(inside) == 1
-        or (
-            inside[0].kind == "name"
-            and inside[1].sign == "_"
-            and len(inside) <= 4
-            and (len(inside) == 3 or inside[2].sign == "{")
-        )
-    )
+    if len(inside) < 3:
+        return len(inside) == 1
+    one_subscript = len(inside) == 3 or (len(inside) == 4 and inside[2].sign == "{")
+    return inside[0].kind == "name" and inside[1].sign == "_" and one_subscript
 
 
 def _is_applied(parser: Parser, name: Symbol, token: Token) -> bool:

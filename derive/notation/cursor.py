@@ -36,6 +36,9 @@ class Cursor:
         token = self.tokens[self.at]
         return token.text if token.kind == "sign" else ""
 
+    def skip(self, count: int) -> None:
+        self.at = min(self.at + count, len(self.tokens) - 1)
+
     def peek(self, ahead: int) -> Token:
         return self.token(self.at + ahead)
 

@@ -118,6 +118,10 @@ class Parser(Cursor):
 
     def _chain(self) -> Node:
         start, sides, operators = self.next.start, [self._sets()], []
+        if self.sign in ("|", "mid"):
+            # In `Y | X ~ N(aX, 1)` the law's own parameters show what is conditioned on.
+            laws = (at for at in self.level(self.at) if self.tokens[at].sign in ("~", "iid"))
+            self.at = next(laws, self.at)
         while self.sign in RELATIONS:
             operator = self.advance().text
             if operator == "perp":

@@ -89,7 +89,8 @@ def _attached_index(parser: Parser, name: Token) -> list[Node]:
 def _script_tokens(parser: Parser, position: int) -> list[Token]:
     if parser.token(position).sign != "{":
         return [parser.token(position)]
-    return parser.tokens[position + 1 : parser.closing(position)]
+    close = parser.closing(position)
+    return parser.tokens[position + 1 : close] if parser.tokens[close].sign == "}" else []
 
 
 def _raised_label(parser: Parser) -> str | None:
@@ -105,7 +106,7 @@ def _raised_label(parser: Parser) -> str | None:
         label = text if text.startswith("\\") else f"\\mathrm{{{text}}}"
     else:
         return None
-    parser.at += 1 + len(inside) + 2 * braced
+    parser.skip(1 + len(inside) + 2 * braced)
     return label
 
 
@@ -225,7 +226,7 @@ def _exponent(parser: Parser) -> Node:
     caret = parser.advance()
     inside = [token.text for token in _script_tokens(parser, parser.at)]
     if inside in (["top"], ["'"], ["-", "top"]):
-        parser.at += len(inside) + 2 * (parser.sign == "{")
+        parser.skip(len(inside) + 2 * (parser.sign == "{"))
         return Neg(Symbol("\\top")) if len(inside) == 2 else Symbol("\\top")
     if parser.sign == "{":
         return parser.group()

@@ -10,6 +10,7 @@ from derive.notation import lexicon
 from derive.notation.commands import read_command
 from derive.notation.errors import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, NotationError
 from derive.notation.token import Kind, Token
+from derive.notation.tree import COMPARISONS
 from derive.notation.vocabulary import Choices, Doubt, Vocabulary
 from derive.notation.words import split_letters
 
@@ -19,6 +20,10 @@ _POWER_OF_TEN = re.compile(r"[eE][-+−]?[0-9]+(?![.0-9]*[A-Za-z(\\^])")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:\{,\}|\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])(\.\d+)?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[0-9]+(?:,|\{,\})[0-9]+(?![.0-9])")
+_RECURRING = re.compile(r"([0-9]{0,20})\.([0-9]{0,20})\\(?:overline|bar|dot)\{([0-9]{1,20})\}")
+_CUT_SHORT = re.compile(r"(?:\.\.\.|…|\\[lc]?dots)(?=[\s$.)]*$)")
+_CHOOSE = re.compile(r"([0-9]+)C([0-9]+)")
+_ARROW = re.compile("=>")
 _MODULE = re.compile(r"(?:np|numpy|math|sp|sympy|scipy|torch)\.(?:linalg\.|special\.)?(?=[A-Za-z])")
 _LETTERS = re.compile(r"log(?:2|10|1p)(?=\()|i\.i\.d\.?|[A-Za-z]+")
 _TYPED_ACCENT = re.compile(r"_(hat|bar|tilde)(?![A-Za-z])")
@@ -96,6 +101,9 @@ class Scanner:
         elif self.text.startswith("!=", start) and self._is_not_equal():
             self.at += 2
             self.add("sign", "!=", start)
+        elif self.take(_ARROW):
+            stated = any(token.sign in COMPARISONS for token in self.tokens)
+            self.add("sign", "implies" if stated else ">=", start)
         elif match := self.take(_SIGN):
             self.add("sign", lexicon.SIGNS[match[0]], start).typed = True
         else:
@@ -123,7 +131,20 @@ class Scanner:
 
     def _number(self) -> None:
         start = self.at
+        if match := self.take(_RECURRING):
+            whole, fixed, cycle = match.groups("")
+            top = int(whole + fixed + cycle) - int(whole + fixed or "0")
+            self._stand_in(f"\\frac{{{top}}}{{{'9' * len(cycle)}{'0' * len(fixed)}}}", start)
+        elif not self.vocabulary.knows("C") and (match := self.take(_CHOOSE)):
+            self._stand_in(match.expand(r"binomial(\1, \2)"), start)
+        else:
+            self._numeral()
+
+    def _numeral(self) -> None:
+        start = self.at
         digits = self._separated_digits() or self._plain_digits()
+        if "." in digits:
+            self.take(_CUT_SHORT)
         script = bool(self.tokens) and self.tokens[-1].sign in ("^", "_")
         if not script and (match := self.take(_POWER_OF_TEN)):
             digits += match[0].replace("−", "-")

@@ -39,7 +39,7 @@ def judge_answer(written: Pair) -> Verdict:
 
 
 def posed(written: Pair) -> Pair | Verdict:
-    expected, answer = exact(written.left), roundable(written.right, ANSWER_DIGITS)
+    expected, answer = exact(written.left), roundable(_label_first(written), ANSWER_DIGITS)
     if is_statement(expected):
         return _as_statements(replace(written, left=expected, operator="iff", right=answer))
     if _is_region(expected) or _members(expected) is not None:
@@ -59,6 +59,19 @@ def posed(written: Pair) -> Pair | Verdict:
     return replace(written, left=expected, right=answer)
 
 
+def _known(written: Pair) -> set[t.Key]:
+    return {key for tree in (written.left, *written.givens) for key in free_symbols(tree)}
+
+
+def _label_first(written: Pair) -> t.Node:
+    """`2x + 1 = y` is `y = 2x + 1`, if y is none of the question's names."""
+    match written.right:
+        case t.Chain((value, t.Symbol() as name), ("=",)) if name.key not in _known(written):
+            if not isinstance(value, t.Symbol | t.Apply):
+                return t.Chain((name, value), ("=",))
+    return written.right
+
+
 def _unlabelled(answer: t.Node) -> t.Node:
     """The last side of `w = ... = ...`, also in each item of a list."""
     if isinstance(answer, t.Chain) and set(answer.operators) <= _EQUATING:
@@ -73,10 +86,10 @@ def _unlabelled(answer: t.Node) -> t.Node:
 
 def _with_working(written: Pair, verdict: Verdict) -> Verdict:
     """In `w = a = b` the value b may be right although a is not."""
-    answer = written.right
+    answer = _label_first(written)
     if is_statement(written.left) or not isinstance(answer, t.Chain) or "in" in answer.operators:
         return verdict
-    known = {key for tree in (written.left, *written.givens) for key in free_symbols(tree)}
+    known = _known(written)
     for at, side in enumerate(answer.sides[:-1]):
         is_label = at == 0 and not isinstance(side, t.Add | t.Mul | t.Div | t.Neg | t.Number)
         if is_label or not set(free_symbols(side)) <= known:
@@ -159,9 +172,9 @@ def _matched_sets(written: Pair) -> Verdict | None:
 def _as_statements(pair: Pair) -> Pair | Verdict:
     """A bare value, list or interval answers an equation or inequality in one unknown."""
     expected, answer = pair.left, pair.right
-    if is_statement(answer):
-        return replace(pair, right=_solved_chain(answer))
     unknowns = pair.variables or _subject(expected)
+    if is_statement(answer):
+        return replace(pair, right=_renamed(_solved_chain(answer), unknowns, _known(pair)))
     relations = {
         op for node in t.walk(expected) if isinstance(node, t.Chain) for op in node.operators
     }
@@ -191,6 +204,18 @@ def _as_statements(pair: Pair) -> Pair | Verdict:
     if isinstance(answer, t.Listing) and not answer.brackets:
         return replace(pair, right=_within(unknowns[0], replace(answer, brackets="{}")))
     return replace(pair, right=t.Chain((unknowns[0], answer), ("=",)))
+
+
+def _renamed(answer: t.Node, unknowns: tuple[t.Node, ...], known: set[t.Key]) -> t.Node:
+    """A solution for μ may be called μ̂, μ* or μ_ML, and one for y may be called f(x)."""
+    match answer, unknowns:
+        case t.Chain((t.Symbol() | t.Apply() as label, value), ("=",)), (t.Symbol() as unknown,):
+            name = label.function if isinstance(label, t.Apply) else label
+            bare = name.name.partition("^")[0].removeprefix("\\hat{").removesuffix("}")
+            alike = isinstance(label, t.Apply) or (bare == unknown.name and not unknown.indices)
+            if alike and (name.key not in known or name == unknown):
+                return replace(answer, sides=(unknown, value))
+    return answer
 
 
 def _subject(statement: t.Node) -> tuple[t.Node, ...]:

@@ -81,6 +81,8 @@ def _sides(claim: Claim) -> list[t.Node]:
 
 def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
     """The search takes unknown functions to be unrelated, which their names may belie."""
+    if not pair.step and (mean := _undefined_mean(_sides(claim))):
+        return decision.undecided(f"{to_text(mean)} may be a mean; define it with :=")
     functions = [{n for n in t.walk(side) if isinstance(n, t.Apply)} for side in _sides(claim)]
     names = [{node.function.name for node in side} for side in functions]
     lopsided = set().union(*names) - names[0].intersection(*names)
@@ -114,6 +116,21 @@ def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
     if verdict.status is Status.REFUTED and tied:
         return decision.undecided("this depends on how these probabilities are related")
     return verdict
+
+
+def _undefined_mean(sides: list[t.Node]) -> t.Symbol | None:
+    """An x̄ that only the answer has, beside a sum over the x_i."""
+    first, last = free_symbols(sides[0]), free_symbols(sides[-1])
+    families = {name for name, count in first | last if count}
+    for key, symbol in last.items():
+        inside = symbol.name.removeprefix("\\bar{")
+        if (
+            key not in first
+            and inside != symbol.name
+            and any(inside.startswith(f) for f in families)
+        ):
+            return symbol
+    return None
 
 
 def _adds_probabilities(side: t.Node) -> bool:

@@ -122,3 +122,31 @@ def test_the_commands_exit_status():
     assert (wrong.returncode, bad.returncode) == (1, 2)
     assert "repaired:  x" in wrong.stdout
     assert "cannot read the expected answer" in bad.stderr
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "given", "same"),
+    [
+        ("2x + 1", "2x + 1 = y", [], True),
+        (r"2\mu = 4", r"\hat\mu = 2", [], True),
+        (r"\frac13", r"0.\overline{3}", [], True),
+        (r"\frac13", "0.333...", [], True),
+        ("x >= 0", "x => 0", [], True),
+        ("|x| < 1", "x > -1, x < 1", [], True),
+        ("|x| > 1", "x > 1, x < -1", [], True),
+        ("10", "5C2", [], True),
+        (r"\frac1n \sum_{i=1}^n x_i", r"\bar{x}", [], None),
+        (r"\mathbf{1}^T x", r"\sum_i x_i", [r"x \in \mathbb{R}^d"], True),
+        ("Var(X + Y)", "2", [r"X, Y \sim N(0, 1) \text{ independent}"], True),
+        ("Var(X)", "E(X^2) - (E X)^2", [], True),
+        ("E[X]", "k", [r"X \sim \chi^2_k"], True),
+        ("E[X]", "1 + p_2", [r"p \in \mathbb{R}^2", r"X \sim \mathrm{Cat}(p)"], True),
+        ("2 F(m)", "1", ["F(c) := c^3", r"F(m) = \frac12"], True),
+        ("f(b)", "1", ["f(a) = 1"], False),
+        (r"\Sigma^{-1} w", "w", [r"\Sigma \succ 0", r"w \in \mathbb{R}^d", r"\Sigma := I"], True),
+        (r"\sigma", "2", [r"\sigma^2 = 4"], True),
+        ("x", "2", ["x^2 = 4"], False),
+    ],
+)
+def test_conventions(expected, answer, given, same):
+    assert compare(expected, answer, given=given).same is same
