@@ -52,18 +52,15 @@ def boundary(y: sp.Expr, x: sp.Symbol) -> Derivation:
     """
     weights = _weights(y, x)
     if weights is None:
-        lines, roots, conditions = _solved_in_general(plain(y), x)
+        solving, roots = _solved_in_general(plain(y), x)
     elif weights[2] == 0:
-        lines, roots, conditions = _solved_linear(weights, x)
+        solving, roots = _solved_linear(weights, x)
     elif all(weight.is_number for weight in weights):
-        lines, roots, conditions = _solved_quadratic(weights, x)
+        solving, roots = _solved_quadratic(weights, x)
     else:
         return _boundary_by_formula(y, x)
-    steps = [
-        Step(_y(x), ":=", y, role=Role.MODEL),
-        Step(_y(x), "=", sp.S.Zero, role=Role.CONDITION, unknowns=(x,)),
-        *(Step(None, "iff", line, reason, conditions=conditions) for line, reason in lines),
-    ]
+    steps = [Step(_y(x), ":=", y, role=Role.MODEL), *solving]
+    conditions = steps[-1].conditions
     results: dict[str, object] = {"roots": tuple(roots), "conditions": conditions}
     if plain(y).free_symbols <= {x}:
         results["regions"] = _regions(plain(y), x, roots)
@@ -76,11 +73,7 @@ def _boundary_by_formula(y: sp.Expr, x: sp.Symbol) -> Derivation:
     quadratic = plain(collected.steps[-1].right)
     roots = [_surd_last(root) for root in sp.solve(quadratic, x)]
     conditions = (sp.Ne(_NAMES[2], 0), sp.Ge(sp.discriminant(quadratic, x), 0))
-    steps = [
-        *collected.steps,
-        Step(_y(x), "=", sp.S.Zero, role=Role.CONDITION, unknowns=(x,)),
-        Step(None, "iff", _one_of(x, roots), conditions=conditions),
-    ]
+    steps = [*collected.steps, *_solving(x, (_one_of(x, roots), ""), conditions=conditions)]
     values = {name: collected[f"w{power}"] for power, name in enumerate(_NAMES)}
     results = {
         "roots": tuple(plain(root).xreplace(values) for root in roots),
@@ -95,8 +88,18 @@ def _surd_last(root: sp.Expr) -> sp.Expr:
     return Quotient(Terms(*terms), bottom)
 
 
-_Solution = tuple[list[tuple[sp.Basic, str]], list[sp.Expr], tuple[sp.Basic, ...]]
-"""The equivalent statements with their reasons, the roots, and the side conditions."""
+_Solution = tuple[list[Step], list[sp.Expr]]
+"""The steps after the definition of y, and the roots."""
+
+
+def _solving(
+    x: sp.Symbol, *lines: tuple[sp.Basic, str], conditions: tuple[sp.Basic, ...] = ()
+) -> list[Step]:
+    """y(x) = 0, then equivalent statements with their reasons."""
+    return [
+        Step(_y(x), "=", sp.S.Zero, role=Role.CONDITION, unknowns=(x,)),
+        *(Step(None, "iff", line, reason, conditions=conditions) for line, reason in lines),
+    ]
 
 
 def _equation(left: sp.Expr, right: sp.Expr) -> sp.Basic:
@@ -110,44 +113,54 @@ def _one_of(x: sp.Symbol, roots: list[sp.Expr]) -> sp.Basic:
 def _polynomial(weights: list[sp.Expr], x: sp.Symbol) -> sp.Basic:
     terms = [Factors(_tidied(weights[power]), x**power) for power in (2, 1) if weights[power] != 0]
     constant = ordered_terms(weights[0]) if weights[0].is_Add else [weights[0]]
-    return _equation(Terms(*terms, *(term for term in constant if term != 0)), 0)
+    return Terms(*terms, *(term for term in constant if term != 0))
 
 
 def _solved_quadratic(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
     w0, w1, w2 = weights
     centre = sp.expand(-w1 / (2 * w2))
     square = sp.expand(centre**2 - w0 / w2)
-    lines = [
+    if (sign := sign_of(square)) > 0:
+        roots = [centre - _square_root(square), centre + _square_root(square)]
+        return _solving(
+            x,
+            (_equation(_polynomial(weights, x), 0), "collecting powers"),
+            (_equation((x - centre) ** 2, square), "completing the square"),
+            (_one_of(x, roots), ""),
+        ), roots
+    # y never crosses 0, so show which side it stays on.
+    extreme = [sp.expand(-w2 * square)] if sign else []
+    steps = chain(
+        _y(x),
         (_polynomial(weights, x), "collecting powers"),
-        (_equation((x - centre) ** 2, square), "completing the square"),
-    ]
-    sign = sign_of(square)
-    if sign < 0:
-        return lines, [], ()
-    roots = [centre - _square_root(square), centre + _square_root(square)] if sign else [centre]
-    return [*lines, (_one_of(x, roots), "")], roots, ()
+        (Terms(w2 * (x - centre) ** 2, *extreme), "completing the square"),
+    )
+    side = (">" if w2 > 0 else "<") + ("" if sign else "=")
+    return [*steps, Step(None, side, sp.S.Zero)], [] if sign else [centre]
 
 
 def _solved_linear(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
     w0, w1, _ = weights
     if w1 == 0:
-        return [], [], ()
+        return [Step(_y(x), "=", w0, "a constant")], []
     root = -w0 / w1
-    root = (
-        sp.expand(root)
-        if w1.is_Rational
-        else sp.together(root if root.has(sp.log) else sp.cancel(root))
-    )
-    lines = [(_polynomial(weights, x), "collecting powers"), (_equation(x, root), "")]
-    return lines, [root], _unless_known(sp.Ne(w1, 0))
+    if w1.is_Rational:
+        root = sp.expand(root)
+    else:
+        root = sp.together(root if root.has(sp.log) else sp.cancel(root))
+    collected = (_equation(_polynomial(weights, x), 0), "collecting powers")
+    conditions = _unless_known(sp.Ne(w1, 0))
+    return _solving(x, collected, (_equation(x, root), ""), conditions=conditions), [root]
 
 
 def _solved_in_general(y: sp.Expr, x: sp.Symbol) -> _Solution:
     solutions = sp.solveset(y, x, sp.S.Reals)
-    if solutions is not sp.S.EmptySet and not isinstance(solutions, sp.FiniteSet):
+    if solutions is sp.S.EmptySet:
+        return [Step(_y(x), "!=", sp.S.Zero)], []
+    if not isinstance(solutions, sp.FiniteSet):
         raise ModelError(f"No finite list of the solutions of {y} = 0 was found.")
     roots = sorted(solutions, key=float if y.free_symbols == {x} else sp.default_sort_key)
-    return [(_one_of(x, roots), "")] if roots else [], roots, ()
+    return _solving(x, (_one_of(x, roots), "")), roots
 
 
 def _unless_known(*conditions: sp.Basic) -> tuple[sp.Basic, ...]:

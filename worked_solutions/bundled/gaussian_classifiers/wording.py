@@ -63,9 +63,9 @@ def regions(roots: Sequence[sp.Expr], between: Sequence[Region]) -> str:
     winners = ["$A$" if region.sign > 0 else "$B$" for region in between]
     ends = [f"${_with_decimal(root)}$" for root in roots]
     if between[0].sign == 0:
-        return "This holds for every $x$: the measurement cannot tell the classes apart."
+        return "The classes tie at every $x$: the measurement cannot tell them apart."
     if not roots:
-        return f"No real $x$ solves this. There is no boundary, and {winners[0]} is always chosen."
+        return f"It is never zero, so there is no boundary, and {winners[0]} is always chosen."
     if len(roots) == 2:
         inside = f"Class {winners[1]} is chosen between {ends[0]} and {ends[1]}."
         return f"{inside} Class {winners[0]}, with its larger variance, takes both tails."
