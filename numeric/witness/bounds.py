@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from derive.meaning.context import Context, Fact
 from derive.meaning.scopes import free_symbols
-from derive.notation.tree import Div, Key, Logic, Neg, Node, Number, Relation, Symbol
+from derive.notation.tree import Div, Entry, Key, Logic, Neg, Node, Number, Relation, Symbol
 from numeric.witness.scalars import Scalar, midpoint, rational
 from numeric.witness.signals import NotPolynomial, NoValue
 from numeric.witness.styles import Domain
@@ -46,9 +46,21 @@ class _Bound:
         ) == len(set(self.symbol.indices))
 
 
+def _is_every_entry(entry: Entry, for_all: tuple[Symbol, ...]) -> bool:
+    return len(set(entry.indices) & set(for_all)) == len(entry.indices)
+
+
 def _bounds_in(statement: Node, for_all: tuple[Symbol, ...]) -> Iterator[_Bound]:
     if isinstance(statement, Relation) and statement.operator in _MIRRORED:
         left, operator, right = statement.left, statement.operator, statement.right
+        if isinstance(right, Entry):
+            left, operator, right = right, _MIRRORED[operator], left
+        if (
+            isinstance(left, Entry)
+            and literal(right) is not None
+            and _is_every_entry(left, for_all)
+        ):
+            left = left.of
         if isinstance(left, Symbol):
             yield _Bound(left, operator, right, for_all, literal(right))
         if isinstance(right, Symbol):

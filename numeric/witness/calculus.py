@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, cast
 
+from flint import fmpq
+
 from derive.meaning import shape_of
 from derive.notation.tree import At, Derivative, Entry, Integral, Node, Pow, Symbol
 from numeric.witness import matrices
@@ -14,9 +16,18 @@ from numeric.witness.chance import Breaks, Undrawn
 from numeric.witness.functions import power
 from numeric.witness.landmarks import landmarks
 from numeric.witness.matrices import Grid, Value, each, entries, matrix, shape
-from numeric.witness.quadrature import integrate
-from numeric.witness.roots import polynomial_roots, roots
-from numeric.witness.scalars import ONE, Dual, Scalar, integer, reciprocal, slope_of
+from numeric.witness.quadrature import by_moments, integrate, is_infinite
+from numeric.witness.roots import Line, special_places
+from numeric.witness.scalars import (
+    ONE,
+    Dual,
+    Scalar,
+    ball,
+    integer,
+    integer_power,
+    reciprocal,
+    slope_of,
+)
 from numeric.witness.signals import NoValue, OutOfReach, Unsure
 from numeric.witness.world import Cell, Evaluate, World
 
@@ -105,19 +116,29 @@ def breaks_of(evaluator: Evaluator, *trees: Node) -> Breaks:
             (evaluator.metered(part), edge) for part, edge in evaluator.plain(landmarks(*trees))
         ]
 
-    def breaks(_: World, at: Callable[[Scalar, Evaluate], Value]) -> list[Scalar]:
+    def breaks(world: World, at: Callable[[Scalar, Evaluate], Value]) -> list[Scalar]:
         def line(part: Evaluate, x: Scalar) -> Scalar:
-            if type(value := at(x, part)) is Grid:
-                raise Unsure
-            return value
+            with suppress(Undrawn):
+                if type(value := at(x, part)) is not Grid:
+                    return value
+            raise Unsure
 
-        found: list[Scalar] = []
-        for part, is_edge in parts():
-            with suppress(NoValue, Undrawn):
-                found += (roots if is_edge else polynomial_roots)(partial(line, part)) or ()
+        lines = [(partial(line, part), is_edge) for part, is_edge in parts()]
+        found = [x for _, x in special_places(lines)]
+        if world.depth and any(edge and _slips(f, x) for f, edge in lines for x in found):
+            raise OutOfReach("it differentiates an integral whose integrand has a moving edge")
         return found
 
     return breaks
+
+
+def _slips(edge: Line, place: Scalar) -> bool:
+    """Whether a root at `place` moves with the variable of a derivative, while `place` does not."""
+    try:
+        value = edge(place)
+    except NoValue:
+        return False
+    return type(place) is not Dual and type(value) is Dual and bool(ball(value).contains(0))
 
 
 def compile_integral(evaluator: Evaluator, node: Integral) -> Evaluate:
@@ -126,12 +147,20 @@ def compile_integral(evaluator: Evaluator, node: Integral) -> Evaluate:
     breaks = breaks_of(evaluator, node.body)
 
     def integral(world: World) -> Value:
-        where = cell(world)
+        where, low, high = cell(world), lower(world), upper(world)
 
         def at(x: Scalar, part: Evaluate = body) -> Value:
             return world.with_values({where: x}, part)
 
+        def moment(k: int) -> Scalar:
+            return (integer_power(high, k + 1) - integer_power(low, k + 1)) * fmpq(1, k + 1)
+
+        if (
+            not (is_infinite(low) or is_infinite(high))
+            and (exact := by_moments(at, moment)) is not None
+        ):
+            return exact
         world.by_quadrature = True
-        return integrate(at, lower(world), upper(world), breaks(world, at))
+        return integrate(at, low, high, breaks(world, at))
 
     return integral

@@ -20,9 +20,8 @@ from numeric.witness import matrices
 from numeric.witness.dependence import Dependence, Source
 from numeric.witness.functions import sqrt
 from numeric.witness.laws import FAMILIES, Family
-from numeric.witness.matrices import Grid, Value, add, each, entries, multiply
-from numeric.witness.quadrature import integrate, series
-from numeric.witness.roots import new_atom
+from numeric.witness.matrices import Grid, Value, add, entries, multiply
+from numeric.witness.quadrature import by_moments, integrate, series
 from numeric.witness.sampler import Sampler
 from numeric.witness.scalars import (
     ONE,
@@ -32,7 +31,6 @@ from numeric.witness.scalars import (
     Scalar,
     ball,
     divide,
-    indeterminate,
     integer,
     midpoint,
     sign,
@@ -85,6 +83,8 @@ class Chance:
 
     def _tabled(self, world: World, cell: Cell, states: tuple[int, ...]) -> Value:
         """Values are often repeated, or else conditioning on one would fix the whole outcome."""
+        if self._sampler.about(cell).independent_members and not world.style.unlike:
+            cell = (cell[0], (1,) * len(cell[1]))
         knob = Knob(*cell, "table", states)
         if knob not in world.knobs and self.conditioning and world.random.random() < 0.5:
             earlier = [value for other, value in world.knobs.items() if other[:3] == knob[:3]]
@@ -93,7 +93,7 @@ class Chance:
         return self._sampler.value(world, cell, states)
 
     def _states(self, world: World, source: Source) -> int:
-        knob = Knob("", source, "states")
+        knob = Knob("", _model(world, source), "states")
         if knob not in world.knobs:
             fewest = 2 if len(source) > 1 else 3 + world.style.is_generic + self.conditioning
             world.knobs[knob] = fmpq(fewest + world.random.randint(0, 1))
@@ -156,7 +156,10 @@ class Chance:
     def _finite_law(self, world: World, slot: Hashable) -> list[tuple[Value, Scalar]]:
         if _is_source(slot):
             source = cast("Source", slot)
-            knobs = [Knob("", source, "weight", (k,)) for k in range(self._states(world, source))]
+            knobs = [
+                Knob("", _model(world, source), "weight", (k,))
+                for k in range(self._states(world, source))
+            ]
             weights = [self._sampler.read(world, knob) for knob in knobs]
             total = sum(weights, ZERO)
             return [(state, divide(weight, total)) for state, weight in enumerate(weights)]
@@ -223,6 +226,11 @@ class Chance:
         )
 
 
+def _model(world: World, source: Source) -> Source:
+    """The source whose law this one has."""
+    return source if world.style.unlike else (source[0], *(1 for _ in source[1:]))
+
+
 def _is_source(slot: Hashable) -> bool:
     return isinstance(cast("tuple[object, ...]", slot)[0], int)
 
@@ -258,15 +266,9 @@ def _over_law(
     at: Callable[[Scalar], Value],
     bends: Callable[[], list[Scalar]] = list,
 ) -> Value:
-    atom = new_atom()
-    try:
-        polynomial = at(indeterminate(atom))
-    except NotPolynomial as refusal:
-        if refusal.atom != atom:
-            raise
-    else:
-        moment = partial(_moment, world, family, parameters)
-        return each(partial(_with_moments, atom, moment), polynomial)
+    exact = by_moments(at, partial(_moment, world, family, parameters))
+    if exact is not None:
+        return exact
     low, high = family.support(*parameters)
     if family.discrete and ball(high).is_finite():
         return _weighted(_masses(world, family, parameters), at)
@@ -286,15 +288,6 @@ def _over_law(
 def _moment(world: World, family: Family, parameters: list[Scalar], power: int) -> Scalar:
     world.meter.spend(5 * power)
     return family.moment(power, *parameters) if power else ONE
-
-
-def _with_moments(atom: int, moment: Callable[[int], Scalar], x: Scalar) -> Scalar:
-    if type(x) is Dual:
-        epsilon = Dual(x.tag, ZERO, ONE)
-        return _with_moments(atom, moment, x.value) + epsilon * _with_moments(atom, moment, x.slope)
-    if type(x) is not Polynomial:
-        return x
-    return sum((c * moment(k) for k, c in enumerate(x.coefficients(atom))), ZERO)
 
 
 def _over_normal_vector(

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from derive.notation.tree import Key, Node
+from flint import fmpq
+
+from derive.notation.tree import ZERO, Key, Node, Relation
 from numeric.witness.evaluator import Evaluator
 from numeric.witness.facts import Facts
 from numeric.witness.landmarks import landmarks
 from numeric.witness.matrices import Value
 from numeric.witness.relevance import subjects
 from numeric.witness.scalars import Scalar
-from numeric.witness.signals import Rejected
+from numeric.witness.signals import NoValue, Rejected
 from numeric.witness.statements import Atom, Truth
-from numeric.witness.walks import walk_along
-from numeric.witness.world import Evaluate, Knob, World
+from numeric.witness.walks import Landmark, approach, nudged, walk_along
+from numeric.witness.world import Knob, World
+
+_MAX_TO_APPROACH = 6
+_NUDGES = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +54,9 @@ class Check(ABC):
     def examine(self, world: World) -> Finding:
         """Raises `NoValue` if the point says nothing."""
 
-    @abstractmethod
     def mismatches(self, world: World) -> list[Scalar]:
         """What must be zero at this point, for the decimals to stand for the right values."""
+        return []
 
     def visit(self, world: World, movable: Collection[Key] | None = None) -> Finding:
         """Examine a point that meets the facts, even those on members that only the claim reads."""
@@ -70,13 +76,15 @@ class Check(ABC):
     def _settle(self, world: World, movable: Collection[Key] | None) -> bool:
         mended = self.facts.settle(world, movable)
         if mended:
-            world.level, world.partner = frozenset(), None
+            world.level, world.zeros, world.partner = frozenset(), frozenset(), None
         return mended
 
     @cached_property
-    def _landmarks(self) -> list[tuple[Evaluate, bool, list[Key]]]:
-        found = self.evaluator.plain(landmarks(*self.trees))
-        return [(self.evaluator.metered(part), edge, [*subjects(part)]) for part, edge in found]
+    def landmarks(self) -> list[Landmark]:
+        return [
+            Landmark(part, Atom(self.evaluator, Relation("=", part, ZERO)), edge, [*subjects(part)])
+            for part, edge in self.evaluator.plain(landmarks(*self.trees))
+        ]
 
     def movable_knobs(self, world: World) -> list[Knob]:
         return [
@@ -88,16 +96,35 @@ class Check(ABC):
 
     def around(self, world: World, lines: int, turn: int) -> Iterator[tuple[World, bool]]:
         """Special points near `world`. Successive turns walk along different symbols."""
+        for atom in self.atoms:
+            with suppress(NoValue):
+                atom.pairs(world)  # Draws the symbols that `and` and `or` had no need of.
+        sampler = self.evaluator.sampler
         by_symbol: dict[Key, list[Knob]] = {}
         for knob in self.movable_knobs(world):
-            if self.atoms or any(knob.key in keys for _, _, keys in self._landmarks):
+            if self.atoms or any(knob.key in mark.keys for mark in self.landmarks):
                 by_symbol.setdefault(knob.key, []).append(knob)
         symbols = sorted(by_symbol)
+        knobs = [k for key in symbols for k in by_symbol[key] if not sampler.is_integer(k)]
+        targets = [*self.atoms, *(mark.atom for mark in self.landmarks if mark.is_edge)]
+        if (
+            turn % 4 == 3
+            and targets
+            and 1 < len(knobs) <= _MAX_TO_APPROACH
+            and not world.approximate
+        ):
+            with suppress(NoValue):
+                jointly = turn % 8 == 3 and not self.atoms
+                world = approach(
+                    world,
+                    knobs,
+                    targets if jointly else [world.random.choice(self.atoms or targets)],
+                )
+                yield from ((nudged(world, knobs, fmpq(1, 2)), True) for _ in range(_NUDGES))
         for line in range(min(lines, len(symbols))):
             knob = world.random.choice(by_symbol[symbols[(turn * lines + line) % len(symbols)]])
-            marks = [(part, edge) for part, edge, keys in self._landmarks if knob.key in keys]
-            integer = self.evaluator.sampler.is_integer(knob)
-            yield from walk_along(world, knob, self.atoms, marks, integer)
+            marks = [mark for mark in self.landmarks if knob.key in mark.keys]
+            yield from walk_along(world, knob, self.atoms, marks, sampler.is_integer(knob))
 
     def shortfall(self) -> str | None:
         """Why the points so far, however many, do not bear the claim out."""

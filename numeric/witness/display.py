@@ -55,7 +55,7 @@ def _name(cell: Cell) -> str:
     return to_text(Symbol(cell[0], tuple(map(number, cell[1]))))
 
 
-def point_text(evaluator: Evaluator, world: World) -> Point:
+def point_text(evaluator: Evaluator, world: World, digits: int = 0) -> Point:
     """Sizes first, then the symbols that the claim read, then the laws."""
     sampler = evaluator.sampler
     groups: dict[tuple[Cell, str], list[Knob]] = {}
@@ -70,13 +70,19 @@ def point_text(evaluator: Evaluator, world: World) -> Point:
             inputs, formula = evaluator.functions.formula(world, groups[cell, role], scalar_text)
             found.append((f"{_name(cell)}({inputs})", formula))
         elif role == "value":
-            found.append((_name(cell), value_text(sampler.value(world, cell), _DIGITS[1])))
+            found.append(
+                (_name(cell), value_text(sampler.value(world, cell), max(digits, _DIGITS[1])))
+            )
     lawless = [cell for cell, role in ranked if role == "table"]
     if any(knob.role == "outcome" for knob in world.shown):
         found += ((_name(c), value_text(evaluator.chance.value(world, c))) for c in lawless)
     if any(knob.role == "weight" for knob in world.shown):
         with suppress(NoValue):
             found += _laws(evaluator, world, lawless)
+    alike = dict.fromkeys(c for c in lawless if sampler.about(c).independent_members)
+    found += (
+        (f"the other {_name((c[0], ()))}", f"independent copies of {_name(c)}") for c in alike
+    )
     return (*found, *_dependence(world))
 
 
@@ -128,6 +134,7 @@ def counterexample(check: Check, findings: Sequence[Finding]) -> Counterexample:
     def texts(digits: int) -> list[str]:
         return [_THEN.join(value_text(x, digits) for x in side) for side in (lefts, rights)]
 
-    left, right = next((t for t in map(texts, _DIGITS) if t[0] != t[1]), texts(_DIGITS[0]))
-    point = _joined([point_text(check.evaluator, world) for world in worlds])
+    digits = next((n for n in _DIGITS if len(set(texts(n))) > 1), _DIGITS[0])
+    left, right = texts(digits)
+    point = _joined([point_text(check.evaluator, world, digits) for world in worlds])
     return Counterexample(point, left, right, any(world.approximate for world in worlds))

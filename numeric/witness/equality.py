@@ -54,7 +54,7 @@ class EqualityUpTo(Equality):
         is_direction = claim.up_to != "constant" and shape_of(claim.left, evaluator.context)
         self._needs_partner = bool(claim.variables) or not is_direction
         if not self._needs_partner:
-            evaluator.sampler.variables = ()
+            self.variables = evaluator.sampler.variables = ()
 
     def _partner(self, world: World) -> World:
         for attempt in range(_PARTNER_ATTEMPTS):

@@ -119,9 +119,11 @@ class Evaluator:
             return lambda world: join(part(world) for part in parts)
         assert isinstance(node, Relation)
         left, right, signs = self.compile(node.left), self.compile(node.right), SIGNS[node.operator]
+        difference = tree.minus(node.left, node.right)
 
         def holds(world: World) -> bool:
-            sides = (branch(x - y) for x, y in matrices.paired(left(world), right(world)))
+            pairs = matrices.paired(left(world), right(world))
+            sides = (branch(world.snapped(difference, x - y)) for x, y in pairs)
             return next(filter(None, sides), 0) in signs
 
         return holds
@@ -214,11 +216,16 @@ class Evaluator:
     def _guarded(self, function: Callable[..., Value], *arguments: Node) -> Evaluate:
         """`function` of the arguments. If it is undefined, says what the first one lacked."""
         parts = [self.compile(argument) for argument in arguments]
+        is_cubic = function in (_power, matrices.determinant)
 
         def applied(world: World) -> Value:
             values = [part(world) for part in parts]
+            if world.zeros:
+                values[0] = world.snapped(arguments[0], values[0])
             if type(values[0]) is Grid:
-                world.meter.spend(len(values[0].entries) * values[0].rows * 5**world.depth)
+                world.meter.spend(
+                    len(values[0].entries) * (values[0].rows if is_cubic else 1) * 5**world.depth
+                )
             try:
                 return function(*values)
             except Undefined as failure:

@@ -13,7 +13,7 @@ from typing import TypeVar
 from flint import fmpq
 
 from derive.meaning.context import Fact
-from derive.notation.tree import Key, Node, Relation, Symbol, walk
+from derive.notation.tree import Entry, Key, Node, Relation, Symbol, walk
 from numeric.witness.bounds import literal
 from numeric.witness.chance import Undrawn
 from numeric.witness.evaluator import Evaluator
@@ -21,7 +21,7 @@ from numeric.witness.scalars import Scalar, midpoint
 from numeric.witness.signals import NoValue, OutOfReach, Rejected, Unsure
 from numeric.witness.solving import Changes, solve_along, solve_linear, solve_newton
 from numeric.witness.statements import Statement
-from numeric.witness.world import Knob, World
+from numeric.witness.world import Cell, Knob, World
 
 T = TypeVar("T")
 
@@ -35,7 +35,8 @@ class _Rule:
     """A fact, compiled."""
 
     def __init__(self, evaluator: Evaluator, fact: Fact) -> None:
-        self.chance = evaluator.chance
+        self.chance, self._sampler = evaluator.chance, evaluator.sampler
+        self._entries = [node for node in walk(fact.statement) if isinstance(node, Entry)]
         self.statement = Statement(evaluator, fact.statement)
         self.for_all = fact.for_all
         self.is_random = evaluator.is_random(fact.statement)
@@ -49,8 +50,17 @@ class _Rule:
             raise OutOfReach("a given has to hold for too many indices")
         return (_Instance(self, values) for values in product(*ranges))
 
+    def _axes(self, index: Symbol) -> Iterator[tuple[Cell, int]]:
+        """The vectors and matrices whose entries `index` runs over."""
+        for entry in self._entries:
+            if isinstance(entry.of, Symbol) and index in entry.indices:
+                cell = (entry.of.name, (1,) * len(entry.of.indices))
+                yield cell, entry.indices.index(index)
+
     def _range(self, world: World, index: Symbol) -> Sequence[int]:
         places = self._places[index]
+        if sizes := [self._sampler.shape(world, cell)[axis] for cell, axis in self._axes(index)]:
+            return range(1, min(sizes) + 1)
         if not places:
             return range(1, 7)
         seen = {
@@ -86,7 +96,7 @@ class _Instance:
         """A fact about random symbols holds in every outcome, as far as those can be listed."""
         rule = self.rule
         world.meter.spend(_WORK_PER_INSTANCE)
-        values: dict[tuple[str, tuple[int, ...]], Scalar] = {
+        values: dict[Cell, Scalar] = {
             (i.name, ()): fmpq(n) for i, n in zip(rule.for_all, self.indices, strict=True)
         }
         bound = partial(World.with_values, values=values, evaluate=evaluate)

@@ -50,6 +50,8 @@ def _within(node: Node) -> Iterator[tuple[Node, bool]]:
             yield argument, True
         case Call(function, (argument,)) if function in _AT_ONE:
             yield from ((part, True) for part in (minus(argument, ONE), Add((argument, ONE))))
+        case Call("floor" | "ceil", (argument,)):
+            yield from ((part, False) for part in (argument, minus(argument, ONE)))
         case Div(_, denominator):
             yield denominator, False
         case Pow(base, exponent) if not isinstance(exponent, Number | Neg):

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
 from math import prod
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from numeric.witness.functions import absolute, larger, sqrt
 from numeric.witness.scalars import (
     ONE,
     ZERO,
     Scalar,
+    capped,
     integer_power,
     plain,
     reciprocal,
@@ -29,6 +30,7 @@ Value: TypeAlias = Any
 Rows = list[list[Scalar]]
 
 _MAX_POWER = 200
+_ROOT_STEPS = 40
 
 
 class Grid:
@@ -82,6 +84,12 @@ def add(a: Value, b: Value) -> Value:
     if type(a) is not Grid and type(b) is not Grid:
         return a + b
     return entrywise(operator.add, a, b)
+
+
+def accumulate(
+    combine: Callable[[Value, Value], Value], values: Iterable[Value], start: Value
+) -> Value:
+    return reduce(lambda so_far, value: each(capped, combine(so_far, value)), values, start)
 
 
 def subtract(a: Value, b: Value) -> Value:
@@ -211,11 +219,36 @@ def determinant(a: Value) -> Scalar:
     return coefficient * integer_power(-ONE, a.rows)
 
 
+def _square_root(a: Grid) -> Value:
+    """Of a positive definite matrix, by Denman and Beavers' iteration."""
+    is_plain = all(type(x) in (fmpq, arb) for x in a.entries)
+    if not is_plain or any(abs(x - y) > 0 for x, y in paired(a, transpose(a))):
+        raise OutOfReach("it takes the square root of a matrix that varies or is not symmetric")
+    pivots = factorise(a)[1]
+    target: Any = arb_mat(a.rows, a.rows, a.entries)
+    root: Any = target.mid()
+    dual = root**0
+    for _ in range(_ROOT_STEPS if all(map(sign, pivots)) else 0):
+        root, dual = ((root + dual.inv(True)) / 2).mid(), ((dual + root.inv(True)) / 2).mid()
+        root = ((root + root.transpose()) / 2).mid()
+        residual = sum(abs(x) for x in (root * root - target).entries())
+        # The error is at most the residual over the true root's least eigenvalue.
+        error = residual * target.inv(True).trace().sqrt()
+        if error < root.trace() * arb(2) ** -(ctx.prec * 2 // 3):
+            return Grid(a.rows, a.rows, [x + arb(0, error.upper()) for x in root.entries()])
+    raise Unsure
+
+
 def matrix_power(a: Grid, exponent: Scalar) -> Value:
-    if type(exponent) is not fmpq or exponent.q != 1 or abs(exponent) > _MAX_POWER:
-        raise OutOfReach("only small whole powers of a matrix can be evaluated")
+    if type(exponent) is not fmpq or exponent.q > 2 or abs(exponent) > _MAX_POWER:
+        raise OutOfReach("only small whole and half powers of a matrix can be evaluated")
+    a = a if exponent.q == 1 else _square_root(a)
     n = int(exponent.p)
-    return reduce(multiply, [inverse(a) if n < 0 else a] * abs(n)) if n else identity(*shape(a))
+    return (
+        accumulate(multiply, [inverse(a) if n < 0 else a] * abs(n), ONE)
+        if n
+        else identity(*shape(a))
+    )
 
 
 def squared_norm(a: Value) -> Scalar:

@@ -30,10 +30,11 @@ _QUADRATURE = arb(2) ** -25
 
 def compare(x: Scalar, y: Scalar, approximate: bool = False) -> Order:
     difference = plain(x - y)
-    if difference > 0:
-        return Order.MORE
-    if difference < 0:
-        return Order.LESS
+    if difference > 0 or difference < 0:
+        is_narrow = (
+            approximate and type(difference) is arb and abs(difference) < _QUADRATURE * abs(ball(x))
+        )
+        return Order.UNSURE if is_narrow else Order.MORE if difference > 0 else Order.LESS
     if type(difference) is fmpq or difference.is_zero():
         return Order.EQUAL
     if not difference.is_finite():

@@ -10,8 +10,19 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from numeric.witness.matrices import Value, add, each, entries, multiply, subtract
-from numeric.witness.scalars import ONE, ZERO, Dual, Scalar, ball, plain, sign
-from numeric.witness.signals import NoValue, OutOfReach, Unsure
+from numeric.witness.roots import new_atom
+from numeric.witness.scalars import (
+    ONE,
+    ZERO,
+    Dual,
+    Polynomial,
+    Scalar,
+    ball,
+    indeterminate,
+    plain,
+    sign,
+)
+from numeric.witness.signals import NotPolynomial, NoValue, OutOfReach, Unsure
 
 _REACH = 9  # The coarsest rule has nodes at t = k/2, for k from -9 to 9.
 _LEVELS = 7
@@ -28,10 +39,10 @@ def _size(value: Value) -> Any:
         x = stack.pop()
         if type(x) is Dual:
             stack += (x.value, x.slope)
+        elif ball(x).is_finite():
+            largest = largest.max(abs(ball(x).mid()))
         else:
-            largest = largest.max(ball(x).abs_upper())
-    if not largest.is_finite():
-        raise Unsure
+            raise Unsure
     return largest.upper()
 
 
@@ -43,6 +54,25 @@ def _blurred(x: Scalar, radius: Any) -> Scalar:
 
 def _with_error(value: Value, error: Any) -> Value:
     return each(lambda x: _blurred(x, _SAFETY * error), value)
+
+
+def by_moments(f: Callable[[Scalar], Value], moment: Callable[[int], Scalar]) -> Value | None:
+    """If `f` is a polynomial, its value with each power replaced by that moment."""
+    atom = new_atom()
+
+    def replaced(x: Scalar) -> Scalar:
+        if type(x) is Dual:
+            return replaced(x.value) + Dual(x.tag, ZERO, ONE) * replaced(x.slope)
+        coefficients = x.coefficients(atom) if type(x) is Polynomial else [x]
+        return sum((c * moment(k) for k, c in enumerate(coefficients)), ZERO)
+
+    try:
+        polynomial = f(indeterminate(atom))
+    except NotPolynomial as refusal:
+        if refusal.atom != atom:
+            raise
+        return None
+    return each(replaced, polynomial)
 
 
 @lru_cache(maxsize=4096)
@@ -67,11 +97,11 @@ def _piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar, infinite:
     stride = 2 ** (_LEVELS - 1)
     terms = {k * stride: term(k * stride) for k in range(-_REACH, _REACH + 1)}
     sizes = {step: _size(value) for step, value in terms.items()}
-    mass = sum(sizes.values(), arb(0))
+    mass = sum(sizes.values(), arb(0)).upper()
     tails = sizes[-_REACH * stride] + sizes[_REACH * stride]
     if tails > mass * _TOLERANCE:
         raise OutOfReach(_NO_LIMIT)
-    live = [step for step, size in sizes.items() if size >= mass * _NEGLIGIBLE]
+    live = [step for step, size in sizes.items() if not size < mass * _NEGLIGIBLE]
     first, last = max(live[0] - stride, min(terms)), min(live[-1] + stride, max(terms))
     total: Value = ZERO
     for value in terms.values():
@@ -87,7 +117,7 @@ def _piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar, infinite:
     raise OutOfReach(_NO_LIMIT)
 
 
-def _is_infinite(x: Scalar) -> bool:
+def is_infinite(x: Scalar) -> bool:
     return type(x) is arb and not x.is_finite()
 
 
@@ -103,10 +133,10 @@ def integrate(
             ends.append(point)
     total: Value = ZERO
     for a, b in pairwise([*ends, high]):
-        if _is_infinite(a):
+        if is_infinite(a):
             part = multiply(_piece(f, b, -ONE, True), -ONE)
         else:
-            part = _piece(f, a, ONE, True) if _is_infinite(b) else _piece(f, a, b - a, False)
+            part = _piece(f, a, ONE, True) if is_infinite(b) else _piece(f, a, b - a, False)
         total = add(total, part)
     return total
 

@@ -11,7 +11,7 @@ from flint import fmpq
 from derive.notation.tree import INFINITY, Node, Reduce, Symbol
 from numeric.witness.calculus import breaks_of
 from numeric.witness.functions import larger, smaller
-from numeric.witness.matrices import Grid, Value, add, multiply
+from numeric.witness.matrices import Grid, Value, accumulate, add, multiply
 from numeric.witness.quadrature import series
 from numeric.witness.scalars import ONE, ZERO, Scalar, integer, midpoint, sign
 from numeric.witness.signals import OutOfReach, Undefined
@@ -48,8 +48,8 @@ def _first_if_better(side: int) -> Callable[[Scalar, Scalar], Scalar]:
 
 
 _COMBINE: dict[str, Callable[[Terms], Value]] = {
-    "sum": lambda terms: reduce(add, terms.values(), ZERO),
-    "product": lambda terms: reduce(multiply, terms.values(), ONE),
+    "sum": lambda terms: accumulate(add, terms.values(), ZERO),
+    "product": lambda terms: accumulate(multiply, terms.values(), ONE),
     "max": _extremum(larger),
     "min": _extremum(smaller),
     "argmax": _place_of(_extremum(_first_if_better(1))),

@@ -33,8 +33,8 @@ from numeric.witness.signals import NotPolynomial, NoValue, Unsure
 Line = Callable[[Scalar], Scalar]
 
 _LADDER = [fmpq(n, 1000) for n in (1, 47, 230, 510, 770, 1130, 1710, 2630, 3910, 6100, 9700)]
-_LADDER += [fmpq(n) for n in (17, 37, 113, 1013, 10**5 + 3, 10**9 + 7, 10**18 + 9)]
-_LADDER += [fmpq(1, 10**7), fmpq(1, 10**18)]
+_LADDER += [fmpq(n) for n in (17, 37, 113, 1013, 10**5 + 3, 10**9 + 7, 10**18 + 9, 10**100)]
+_LADDER += [fmpq(1, 10**7), fmpq(1, 10**18), fmpq(1, 10**100)]
 _GRID = [ZERO, *_LADDER, *(-x for x in _LADDER)]
 _BESIDE = [side * step for side in (-1, 1) for step in (fmpq(1, 10**15), fmpq(1, 97), fmpq(5, 7))]
 _MAX_BRACKETS, _MAX_STEPS = 10, 120
@@ -100,6 +100,19 @@ def roots(f: Line, landmarks: Iterable[Scalar] = ()) -> list[Scalar]:
     """`landmarks` are places, such as poles and ends of the domain, to look closely around."""
     found = polynomial_roots(f)
     return _scan(f, landmarks) if found is None else found
+
+
+def special_places(lines: Iterable[tuple[Line, bool]]) -> list[tuple[int, Scalar]]:
+    """Roots, with their line's number: of the polynomials, then of the others that are edges."""
+    found: list[tuple[int, Scalar]] = []
+    hard = []
+    for number, (line, is_edge) in enumerate(lines):
+        exact = polynomial_roots(line)
+        found += ((number, x) for x in exact or ())
+        hard += [(number, line)] if exact is None and is_edge else []
+    for number, line in hard:
+        found += [(number, x) for x in _scan(line, [x for _, x in found[:_MAX_BRACKETS]])]
+    return found
 
 
 def _value(f: Line, x: Scalar) -> Scalar | None:

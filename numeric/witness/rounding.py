@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice, product
 
@@ -20,7 +20,10 @@ from numeric.witness.world import World
 
 Meanings = dict[Decimal, Scalar]
 Box = dict[Decimal, tuple[Scalar, Scalar]]
+Demand = tuple[World, Callable[[World], list[Scalar]]]
+"""A point, and what must be zero there."""
 
+_POINTS = 6
 _MAX_BOXES = 300
 _MAX_CORNERS = 8
 
@@ -59,19 +62,39 @@ def standing_for(check: Check, meanings: Meanings) -> Iterator[None]:
         decimals.update(before)
 
 
-def pin_boundaries(check: Check, box: Box, worlds: Sequence[World]) -> list[World]:
-    """Points on an exact boundary, each marked with the inexact ones that could pass through it."""
-    inexact = {atom: permitted([atom.relation]) for atom in check.atoms}
-    anchors = [atom for atom in check.atoms if not inexact[atom]] or check.atoms[:1]
-    pinned = []
-    for world in worlds:
-        if world.level and world.level.issubset(anchors):
+def fits(
+    check: Check, box: Box, failures: Sequence[World], edges: Sequence[World]
+) -> Iterator[Meanings]:
+    """Values worth trying. Thresholds are placed first, then the rest fitted to the failures."""
+    crossings = _crossings(check, box, edges)[: 2 * (_POINTS + len(box))]
+    thresholds = {d: box[d] for _, atom in crossings for d in permitted([atom.relation])}
+    placed = _fit(check, thresholds, [(world, atom.residuals) for world, atom in crossings])
+    if not check.needs_roots:
+        ordinary = sorted(failures, key=lambda world: world.style.is_extreme)[: _POINTS + len(box)]
+        demands: list[Demand] = [(world, check.mismatches) for world in ordinary]
+        yield _fit(check, box, demands)
+        with standing_for(check, placed):
+            placed |= (
+                _fit(check, {d: box[d] for d in box if d not in placed}, demands) if placed else {}
+            )
+    if placed:
+        yield placed
+
+
+def _crossings(check: Check, box: Box, worlds: Sequence[World]) -> list[tuple[World, Atom]]:
+    """Points on an exact boundary, each with an inexact one that could pass through it."""
+    atoms = check.atoms or [mark.atom for mark in check.landmarks if mark.is_edge]
+    inexact = [atom for atom in atoms if permitted([atom.relation])]
+    anchors = [atom for atom in atoms if atom not in inexact]
+    anchors = anchors or [atom for atom in atoms if atom.relation in walk(check.trees[0])]
+    found = []
+    for world in sorted(worlds, key=lambda world: world.style.is_extreme):
+        here = [atom for atom in atoms if atom in world.level or atom.relation.left in world.zeros]
+        if here and all(atom in anchors for atom in here):
             point = world.fork()
             with standing_for(check, as_balls(box)):
-                movable = (atom for atom in check.atoms if inexact[atom] and atom not in anchors)
-                point.level = frozenset(atom for atom in movable if _may_pass(atom, point))
-            pinned += [point] if point.level else []
-    return pinned
+                found += [(point, a) for a in inexact if a not in anchors and _may_pass(a, point)]
+    return found
 
 
 def _may_pass(atom: Atom, world: World) -> bool:
@@ -81,18 +104,19 @@ def _may_pass(atom: Atom, world: World) -> bool:
         return False
 
 
-def fit(check: Check, box: Box, worlds: Sequence[World]) -> Meanings | None:
+def _fit(check: Check, box: Box, demands: Sequence[Demand]) -> Meanings:
     """Permitted values that best suit all the points. One that strays is held at its limit."""
     held: Meanings = {}
     while True:
         free = [decimal for decimal in box if decimal not in held]
+
+        def residuals(shares: Sequence[Scalar], free: list[Decimal] = free) -> list[Scalar]:
+            return _mismatches(check, demands, held | _at(box, free, shares))
+
         try:
-            shares = newton(
-                lambda shares, free=free: _mismatches(check, worlds, held | _at(box, free, shares)),  # type: ignore[misc]
-                [ZERO] * len(free),
-            )
+            shares = newton(residuals, [ZERO] * len(free))
         except NoValue:
-            return None
+            return held
         strays = [(abs(s).mid(), k) for k, s in enumerate(shares) if abs(s) > 1]
         if not strays:
             return held | {d: widened(x) for d, x in _at(box, free, shares).items()}
@@ -108,13 +132,13 @@ def _at(box: Box, decimals: Sequence[Decimal], shares: Sequence[Scalar]) -> Mean
     }
 
 
-def _mismatches(check: Check, worlds: Sequence[World], meanings: Meanings) -> list[Scalar]:
+def _mismatches(check: Check, demands: Sequence[Demand], meanings: Meanings) -> list[Scalar]:
     found: list[Scalar] = []
     with standing_for(check, meanings):
-        for world in worlds:
+        for world, mismatches in demands:
             world.forget()
             world.meter.start_point()
-            found += check.mismatches(world)
+            found += mismatches(world)
     return found or [ZERO]
 
 

@@ -18,7 +18,7 @@ from numeric.witness.structures import draw_matrix, is_definite, structures_in
 from numeric.witness.styles import Domain, Style, draw_count, draw_real
 from numeric.witness.world import Cell, Evaluate, Knob, World
 
-_MAX_ENTRIES = 2_500
+_MAX_ENTRIES = 5_000
 _SCALAR = Declaration()
 _COUNTED_ROLES = ("outcome", "weight", "states")  # Their least values are 0, 1 and 2.
 
@@ -47,7 +47,7 @@ class Sampler:
         height, width = (integer(self._compiled(node)(world)) for node in (rows, columns))
         if height < 1 or width < 1:
             raise Rejected
-        if max(height, width) ** 2 > _MAX_ENTRIES:
+        if height * width > _MAX_ENTRIES:
             raise OutOfReach("a matrix in it is too large")
         world.meter.spend(3 * height * width)
         return height, width
@@ -63,8 +63,6 @@ class Sampler:
             return Domain(True, fmpq(_COUNTED_ROLES.index(knob.role)))
         if knob.role == "coefficient":
             return Domain(low=ZERO, open_low=knob.part[-1] == 0) if about.positive else Domain()
-        if about.shape is not None:
-            return Domain(about.integer)
         return self._bounds.domain(world, knob.cell, about.integer)
 
     def read(self, world: World, knob: Knob, domain: Domain | None = None) -> Scalar:
@@ -78,8 +76,12 @@ class Sampler:
     def draw(self, world: World, knob: Knob, domain: Domain | None = None) -> Scalar:
         world.meter.spend(15)
         style = self._style(world, knob)
-        if knob.key in self.companions and world.outcome is None and world.random.random() < 0.8:
-            value = self.companions[knob.key](world)
+        if knob.key in self.companions and world.random.random() < 0.8:
+            inner, world.outcome = world.outcome, None
+            try:
+                value = self.companions[knob.key](world)
+            finally:
+                world.outcome = inner
             if type(value) is fmpq and value in self.domain(world, knob):
                 return value
         if domain is None:

@@ -161,6 +161,13 @@ def midpoint(x: Scalar) -> Scalar:
     return x.mid().fmpq()
 
 
+def capped(x: Scalar) -> Scalar:
+    """A ball in place of a rational that has grown too long to work with."""
+    if type(x) is Dual:
+        return Dual(x.tag, capped(x.value), capped(x.slope))
+    return arb(x) if type(x) is fmpq and x.height_bits() > _MAX_EXACT_BITS else x
+
+
 def sign(x: Scalar) -> int:
     value = plain(x)
     if value > 0:

@@ -31,7 +31,7 @@ from numeric.witness.world import WORK_PER_POINT, Meter
 
 # FLINT has one working precision for all threads.
 _FLINT = RLock()
-_POINTS_TO_FIT = 6
+_MAX_FAILURES, _MAX_TO_EXCLUDE = 30, 12
 
 
 def search(claim: Claim, context: Context, *, thorough: bool, shrink: bool = True) -> Outcome:
@@ -92,7 +92,7 @@ class _Search:
         if failure is None:
             return self._conclusion(survey, rounded=False)
         box = rounding.permitted(self.check.trees)
-        return self._with_rounding(box, failure) if box else self._refutation(failure)
+        return self._with_rounding(box) if box else self._refutation(failure)
 
     def _survey(self) -> Survey:
         return Survey(self.check, self.meter, self.effort)
@@ -115,7 +115,7 @@ class _Search:
         reason = survey.shortfall()
         return Inconclusive(reason) if reason else Held(survey.agreed, rounded)
 
-    def _with_rounding(self, box: rounding.Box, first: Finding) -> Outcome:
+    def _with_rounding(self, box: rounding.Box) -> Outcome:
         """The claim fails with its decimals as written. Can they stand for other values?"""
         check = self.check
         with rounding.standing_for(check, rounding.as_balls(box)):
@@ -124,9 +124,11 @@ class _Search:
                 failure = shrunk(check, failure)
         if failure:
             return self._reported([self._as_written(failure)])
-        failures = [first, *islice(self._survey().differences(), 1, 8 * _POINTS_TO_FIT)]
-        worlds = [failure.world for failure in failures]
-        for meanings in self._candidates(box, failures):
+        as_written = self._survey()
+        limit = None if check.needs_roots else _MAX_FAILURES
+        worlds = [failure.world for failure in islice(as_written.differences(), limit)]
+        candidates = rounding.fits(check, box, list(worlds), as_written.boundaries)
+        for meanings in rounding.corners(box) if isinstance(check, Validity) else candidates:
             with rounding.standing_for(check, meanings):
                 survey = self._survey()
                 if (failure := next(survey.differences(), None)) is None:
@@ -135,22 +137,11 @@ class _Search:
                 # The one value that puts the boundary in place leaves it wrongly open or closed.
                 return self._reported([failure])
             worlds.insert(0, failure.world)
-        fixed = [world for world in worlds if not world.level][: 2 * _POINTS_TO_FIT]
+        fixed = [world for world in worlds if not (world.level or world.zeros)][:_MAX_TO_EXCLUDE]
         self.meter.start_point()
         if together := rounding.exclude(check, box, fixed):
             return self._reported([self._as_written(failure) for failure in together])
         return Inconclusive("it is unclear whether its decimals are rounded correctly")
-
-    def _candidates(
-        self, box: rounding.Box, failures: Sequence[Finding]
-    ) -> list[rounding.Meanings]:
-        if isinstance(self.check, Validity):
-            return list(rounding.corners(box))
-        worlds = [f.world for f in sorted(failures, key=lambda f: f.world.style.is_extreme)]
-        if self.check.needs_roots:
-            worlds = rounding.pin_boundaries(self.check, box, worlds)
-        fitted = rounding.fit(self.check, box, worlds[: _POINTS_TO_FIT + len(box)])
-        return [fitted] if fitted else []
 
     def _as_written(self, failure: Finding) -> Finding:
         """The same point, with the values that the decimals have at face value."""

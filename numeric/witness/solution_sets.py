@@ -42,9 +42,6 @@ class Validity(Check):
             )
         return Finding("differ", world, [truth], [Truth(True)])
 
-    def mismatches(self, world: World) -> list[Scalar]:
-        return [x for atom in self.atoms for x in atom.residuals(world)]
-
 
 class Equivalence(Check):
     needs_roots = True
@@ -82,9 +79,6 @@ class Equivalence(Check):
             return False
         free = set(keys_in(failure.requirement)).isdisjoint(self.variables or ())
         return isinstance(failure, Singular) or free
-
-    def mismatches(self, world: World) -> list[Scalar]:
-        return [x for atom in self.atoms if atom in world.level for x in atom.residuals(world)]
 
     def around(self, world: World, lines: int, turn: int) -> Iterator[tuple[World, bool]]:
         yield from super().around(world, lines, turn)

@@ -10,7 +10,7 @@ from flint import arb, arb_mat, ctx
 from numeric.witness.matrices import eliminate
 from numeric.witness.order import LEVEL, compare_all
 from numeric.witness.roots import polynomial_roots, roots
-from numeric.witness.scalars import Scalar, ball
+from numeric.witness.scalars import Scalar, ball, midpoint, plain
 from numeric.witness.signals import NoValue, Unsure
 from numeric.witness.world import Knob, World
 
@@ -47,10 +47,14 @@ def solve_linear(world: World, equations: Equations, knobs: Sequence[Knob]) -> C
         for knob in knobs[:_MAX_UNKNOWNS]:
             moved = residuals_after(world, equations, {knob: world.knobs[knob] + 1})
             columns.append([y - x for x, y in zip(base, moved, strict=False)])
+            if len(base) == 1 and abs(plain(columns[-1][0])) > 0:
+                break
         rows = [list(row) for row in zip(*columns, base, strict=False)]
         world.meter.spend(len(rows) * len(columns) * min(len(rows), len(columns)) // 2)
         pivots = eliminate(rows, len(columns))
         changes = {knobs[k]: world.knobs[knobs[k]] - rows[i][-1] for i, k in enumerate(pivots)}
+        if world.by_quadrature:
+            changes = {knob: midpoint(value) for knob, value in changes.items()}
         return changes if _solves(world, equations, changes) else None
     except NoValue:
         return None
@@ -95,12 +99,14 @@ def widened(x: Scalar) -> Scalar:
 
 
 def newton(
-    residuals: Callable[[Sequence[Scalar]], list[Scalar]], start: Sequence[Scalar]
+    residuals: Callable[[Sequence[Scalar]], list[Scalar]],
+    start: Sequence[Scalar],
+    steps: int = _NEWTON_STEPS,
 ) -> list[Scalar]:
     """Shortest steps to a zero of the residuals, or to their least squares if there is none."""
     x = [ball(value).mid() for value in start]
     current = _centres(residuals(x))
-    for _ in range(_NEWTON_STEPS if x else 0):
+    for _ in range(steps if x else 0):
         step = _newton_step(residuals, x, current)
         if all(
             abs(s) < arb(2) ** -(ctx.prec * 3 // 4) * (1 + abs(v))

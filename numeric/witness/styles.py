@@ -31,6 +31,7 @@ class Style:
     sizes: tuple[int, ...]  # Dealt out in turn to the integers, so that they differ.
     scale: int = 0
     sign: int = 0
+    unlike: bool = False  # Independent members of a family have laws of their own.
     coupled: bool = False  # Normal variables that may be dependent move together.
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from random import Random
 
 from flint import ctx
@@ -25,7 +26,7 @@ _QUICK = (
 )
 _THOROUGH = (
     *_QUICK,
-    Style("round", (2, 1, 3)),
+    Style("round", (2, 1, 3), unlike=True),
     Style("generic", (5, 3, 2, 4), scale=-1),
     Style("generic", (3, 4, 6, 2), scale=1),
     Style("same", (2,), sign=1),
@@ -35,7 +36,7 @@ _THOROUGH = (
     Style("same", (3, 2), sign=0),
     Style("mixed", (2, 4, 3), scale=2),
     Style("generic", (7, 2, 3)),
-    Style("generic", (2, 6, 3), scale=-1, sign=1),
+    Style("generic", (2, 6, 3), scale=-1, sign=1, unlike=True),
     Style("round", (3, 2, 4), coupled=True),
     Style("mixed", (4, 2, 3), scale=12),
     Style("generic", (2, 3), scale=9, sign=1),
@@ -53,7 +54,7 @@ _SPARE = (
     Style("generic", (2, 3, 4), sign=1),
     Style("mixed", (3, 2, 2), scale=1),
     Style("generic", (3, 4, 2), scale=-1),
-    Style("generic", (2, 1, 3)),
+    Style("generic", (2, 3, 1), unlike=True),
 )
 
 
@@ -63,12 +64,13 @@ class Effort:
     enough: int  # Points that must agree.
     walks: int  # Points from which to walk to the roots and edges.
     lines: int
-    work: int
+    work: int  # For the drawn points, and again for the walks.
+    patience: int  # How many times that may be spent while the evidence is short.
 
 
-QUICK = Effort(_QUICK, enough=2, walks=1, lines=1, work=30_000)
-THOROUGH = Effort(_THOROUGH, enough=12, walks=8, lines=2, work=120_000)
-_SLOW_ENOUGH, _SLOW_WORK = 6, 12
+QUICK = Effort(_QUICK, enough=2, walks=1, lines=1, work=30_000, patience=1)
+THOROUGH = Effort(_THOROUGH, enough=12, walks=8, lines=2, work=60_000, patience=12)
+_SLOW_ENOUGH = 6
 _ATTEMPTS = 8
 _LEAST_ALLOWANCE = 6_000
 _IMPRECISE = "its values are too large or too close together to compute"
@@ -79,81 +81,73 @@ class Survey:
     check: Check
     meter: Meter
     effort: Effort
-    seed: int = 0
     agreed: int = 0
-    drawn_and_agreed: int = 0
     unreached: int = 0
     met_facts: bool = False
     is_constant: bool = False
     gap: Finding | None = None
+    boundaries: list[World] = field(default_factory=list)
     doubt: str | None = None
     obstacle: str | None = None
-    _walked: int = 0
-    _costs: list[int] = field(default_factory=list)
-    _start: int = field(init=False, default=0)
+    _typical: int = 0
+    _bases: list[World] = field(default_factory=list)
+    _is_slow: bool = False
 
     def differences(self) -> Iterator[Finding]:
         """The points at which the claim fails; the counts are complete once these run out."""
-        self._start, self.meter.allowance = self.meter.used, WORK_PER_POINT
-        for number, style in enumerate(self._styles()):
-            if self.is_constant or self._is_spent():
+        self.meter.allowance = WORK_PER_POINT
+        findings = chain(self._drawn(), self._walked())
+        return (finding for finding in findings if finding.kind == "differ")
+
+    def _drawn(self) -> Iterator[Finding]:
+        start, costs = self.meter.used, []
+        spare = (style for style in _SPARE * (self.effort.enough // 2) if self._wants_points())
+        for number, style in enumerate(chain(self.effort.styles, spare)):
+            before = self.meter.used
+            world, finding = self._draw(style, number)
+            self._bases += [world] if world.knobs else []
+            if finding:
+                self.is_constant = not world.knobs and not world.assumed_independent
+                yield self._recorded(finding, style.is_generic)
+                costs.append(self.meter.used - before)
+            if len(costs) == 3:
+                # Now that it is known what a point costs, larger ones may cost only so much more.
+                self.meter.allowance = min(max(_LEAST_ALLOWANCE, 6 * max(costs)), WORK_PER_POINT)
+            self._is_slow = self.meter.used - start > self.effort.work
+            if self.is_constant or self._is_spent(start, self._wants_points()):
                 return
-            yield from (found for found in self._from(style, number) if found.kind == "differ")
 
-    def _styles(self) -> Iterator[Style]:
-        yield from self.effort.styles
-        for style in _SPARE * (self.effort.enough // 2):
-            if self.drawn_and_agreed < self.effort.enough:
-                yield style
+    def _wants_points(self) -> bool:
+        return self.agreed < self.effort.enough or 2 * self._typical < self.effort.enough
 
-    def _is_spent(self) -> bool:
-        """Slow claims stop early, but only once they have a fair number of points."""
-        used, effort = self.meter.used - self._start, self.effort
-        if effort is not THOROUGH:
-            return used > effort.work
-        return used > effort.work * (1 if self.drawn_and_agreed >= effort.enough else _SLOW_WORK)
+    def _is_spent(self, start: int, wants_more: bool) -> bool:
+        patience = self.effort.patience if wants_more else 1
+        return self.meter.used - start > self.effort.work * patience or self.meter.is_exhausted
 
-    def _from(self, style: Style, number: int) -> Iterator[Finding]:
-        before = self.meter.used
-        world, finding = self._draw(style, number)
-        if finding:
-            self._ration(self.meter.used - before)
-            self.is_constant = not world.knobs and not world.assumed_independent
-            self.drawn_and_agreed += finding.kind == "agree"
-            yield self._recorded(finding, style.is_generic)
-        if world.knobs and self._is_worth_walking(world):
-            self._walked += 1
-            yield from self._walk(world)
+    def _walked(self) -> Iterator[Finding]:
+        start, check = self.meter.used, self.check
+        bases = [w for w in self._bases if w.style.kind != "same" and max(w.style.sizes) <= 6]
+        for turn, world in enumerate(bases):
+            wants_more = self._wants_points() or check.shortfall() is not None
+            walks = 1 if len(world.knobs) == 1 else self.effort.walks * (1 + check.needs_roots)
+            is_hurried = self.effort is QUICK and self._is_slow
+            if is_hurried or self._is_spent(start, wants_more):
+                break
+            if turn < walks or (wants_more and self.effort is THOROUGH):
+                yield from self._walk(world, turn)
+        if self.meter.is_exhausted and check.needs_roots:
+            self.doubt = "it is too large to solve numerically"
 
-    def _walk(self, world: World) -> Iterator[Finding]:
+    def _walk(self, world: World, turn: int) -> Iterator[Finding]:
         with suppress(NoValue):
-            for point, is_open in self.check.around(world, self.effort.lines, self._walked - 1):
+            for point, is_open in self.check.around(world, self.effort.lines, turn):
                 with suppress(NoValue):
                     found = self.check.visit(point, self.check.variables)
                     is_typical = is_open and (world.style.is_generic or len(world.knobs) == 1)
                     yield self._recorded(found, is_typical)
-        if self.meter.is_exhausted and self.check.needs_roots:
-            self.doubt = "it is too large to solve numerically"
-
-    def _ration(self, cost: int) -> None:
-        """Once a few points have shown what one costs, larger ones may cost only so much more."""
-        self._costs.append(cost)
-        if len(self._costs) == 3:
-            self.meter.allowance = min(max(_LEAST_ALLOWANCE, 6 * max(self._costs)), WORK_PER_POINT)
-
-    def _is_worth_walking(self, world: World) -> bool:
-        if self._walked and len(world.knobs) == 1:
-            return False  # There is only the one line.
-        if world.style.kind == "same" or max(world.style.sizes) > 6:
-            return False
-        if self.check.needs_roots:
-            return self._walked < 2 * self.effort.walks
-        if world.by_quadrature and self._walked:
-            return False
-        return self.effort is THOROUGH and self._walked < self.effort.walks
 
     def _draw(self, style: Style, number: int) -> tuple[World, Finding | None]:
-        random = Random(1000 * self.seed + number)
+        random, start = Random(number), self.meter.used
         if self.check.variables is not None and style.kind == "plain":
             style = replace(style, kind="generic")
         kept: dict[Knob, Scalar] = {}
@@ -181,7 +175,7 @@ class Survey:
                 self.unreached += 1
                 self.obstacle = self.obstacle or (failure.args or [_IMPRECISE])[0]
                 return World(style, random, self.meter), None
-            if self._is_spent():
+            if self._is_spent(start, wants_more=True):
                 break
         return world, None
 
@@ -209,13 +203,29 @@ class Survey:
         world = finding.world
         self.met_facts = True
         self.agreed += finding.kind == "agree"
-        if finding.kind == "gap" and (is_typical or not world.knobs or self._is_discrete(world)):
+        self._typical += finding.kind == "agree" and (is_typical or self._is_discrete(world))
+        if finding.kind == "differ" and (reservation := self._reservation(world)):
+            self.doubt = reservation
+            return replace(finding, kind="doubt")
+        if world.level or world.zeros:
+            self.boundaries.append(world)
+        if finding.kind == "gap" and (is_typical or self._is_discrete(world)):
             self.gap = self.gap or finding
         if finding.kind == "doubt" and not world.style.is_extreme:
             self.doubt = "at some point its sides are too close to tell apart"
         if world.assumed_independent or self.check.evaluator.chance.dependence.overstated:
             self.doubt = "it could only be tested with more independence than is given"
         return finding
+
+    def _reservation(self, world: World) -> str | None:
+        """Why a failure at this point cannot be reported as one."""
+        if world.by_quadrature and world.style.is_extreme:
+            return "it seems to fail at extreme values, where quadrature cannot be trusted"
+        # A context says that members are independent, but not whether they are also alike.
+        sources = {knob.indices for knob in world.shown if knob.role == "weight"}
+        if world.style.unlike and any(set(source[1:]) - {1} for source in sources):
+            return "it holds only if the independent variables all have the same law"
+        return None
 
     def _is_discrete(self, world: World) -> bool:
         return all(map(self.check.evaluator.sampler.is_integer, world.knobs))
@@ -225,8 +235,8 @@ class Survey:
         if self.doubt:
             return self.doubt
         enough = 1 if self.is_constant else self.effort.enough
-        if self.meter.used - self._start > self.effort.work:
+        if self._is_slow:
             enough = min(enough, _SLOW_ENOUGH if self.effort is THOROUGH else 1)
-        if self.agreed < enough or self.unreached > 3 * self.agreed:
+        if self.agreed < enough or 2 * self._typical < enough or self.unreached > 3 * self.agreed:
             return self.obstacle or "too few points were found at which it is defined"
         return self.check.shortfall()

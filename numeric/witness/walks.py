@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -10,15 +10,16 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from numeric.witness.matrices import Grid
-from numeric.witness.roots import polynomial_roots, roots
+from derive.notation.tree import Key, Node
+from numeric.witness.roots import roots, special_places
 from numeric.witness.scalars import HALF, ONE, Scalar, ball, midpoint
 from numeric.witness.signals import NoValue, Unsure
-from numeric.witness.solving import residuals_after
+from numeric.witness.solving import newton, residuals_after
 from numeric.witness.statements import Atom
-from numeric.witness.world import Evaluate, Knob, World
+from numeric.witness.world import Knob, World
 
 _MAX_STOPS = 16
+_GRAIN = 10**6 + 3
 _NARROW = arb(2) ** -150
 _BESIDE = fmpq(1, 10**12 + 39)
 
@@ -27,19 +28,57 @@ _BESIDE = fmpq(1, 10**12 + 39)
 class _Stop:
     place: Scalar
     level: frozenset[Atom] = frozenset()
+    zeros: frozenset[Node] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Landmark:
+    """A part of the claim, the relation that says it is zero, and the symbols that move it."""
+
+    part: Node
+    atom: Atom
+    is_edge: bool
+    keys: Sequence[Key]
+
+
+def approach(world: World, knobs: Sequence[Knob], targets: Sequence[Atom]) -> World:
+    """A point at or near where all of `targets` are level, which no one line need pass through."""
+    scratch = world.fork()
+
+    def residuals(values: Sequence[Scalar]) -> list[Scalar]:
+        changes = dict(zip(knobs, values, strict=True))
+        return [x for atom in targets for x in residuals_after(scratch, atom.pairs, changes)]
+
+    world.meter.start_point()
+    reached = newton(residuals, [world.knobs[knob] for knob in knobs], steps=12)
+    return nudged(scratch.fork(dict(zip(knobs, reached, strict=True))), knobs, fmpq(1, 10**5))
+
+
+def nudged(world: World, knobs: Sequence[Knob], reach: Scalar) -> World:
+    unit = reach / 1000
+    steps = {knob: world.random.randrange(-999, 1000, 2) for knob in knobs}
+    return world.fork(
+        {k: ((midpoint(world.knobs[k]) / unit).floor() + n) * unit for k, n in steps.items()}
+    )
 
 
 def walk_along(
     world: World,
     knob: Knob,
     atoms: Sequence[Atom],
-    landmarks: Sequence[tuple[Evaluate, bool]],
+    landmarks: Sequence[Landmark],
     integer: bool,
 ) -> Iterator[tuple[World, bool]]:
     """Each point, and whether it stands for an open stretch of the line."""
     scratch = world.fork()
-    stops = _stops(scratch, knob, atoms, landmarks)
+    world.meter.start_point()
     if integer:
+        # A size has no values between the integers, so there are no roots to find along it.
+        between = scratch.fork({knob: scratch.knobs[knob] + HALF})
+        atoms = [atom for atom in atoms if _has_value(atom, between)]
+        landmarks = [mark for mark in landmarks if _has_value(mark.atom, between)]
+    stops = _stops(scratch, knob, atoms, landmarks)
+    if integer or not stops:
         near = (midpoint(stop.place).floor() + step for stop in stops for step in (0, 1, -1, 2))
         for place in dict.fromkeys(near):
             yield scratch.fork({knob: fmpq(place)}), True
@@ -48,18 +87,38 @@ def walk_along(
     stretches = list(
         zip([None, *(e[1] for e in edges)], [*(e[0] for e in edges), None], strict=True)
     )
-    for low, high in stretches if stops else ():
+    # Nearest to zero first, since the first point to fail is the one that is shown.
+    stretches.sort(key=lambda ends: min((abs(end) for end in ends if end is not None), default=0))
+    stops.sort(key=lambda stop: abs(midpoint(stop.place)))
+    for low, high in stretches:
         if low is None or high is None or low < high:
             yield scratch.fork({knob: simplest_between(low, high)}), False
     for stop in stops:
         point = scratch.fork({knob: stop.place})
-        point.level = stop.level
+        point.level, point.zeros = stop.level, stop.zeros
         yield point, False
-    for low, high in stretches if stops else ():
+    for low, high in stretches:
+        yield scratch.fork({knob: _somewhere(world, low, high)}), True
         for end, other, side in ((low, high, 1), (high, low, -1)):
             if end is not None:
                 room = abs(end) + HALF if other is None else min(abs(end) + HALF, abs(other - end))
                 yield scratch.fork({knob: _short(end, side * room * _BESIDE)}), True
+
+
+def _has_value(atom: Atom, world: World) -> bool:
+    try:
+        atom.pairs(world)
+    except NoValue:
+        return False
+    return True
+
+
+def _somewhere(world: World, low: Scalar, high: Scalar) -> Scalar:
+    share = fmpq(world.random.randrange(1, _GRAIN), _GRAIN)
+    if low is not None and high is not None:
+        return _short(low + (high - low) * share, (high - low) / _GRAIN**2)
+    reach = share * 10 ** world.random.randint(0, 3)
+    return _short(high - reach if low is None else low + reach, reach / _GRAIN)
 
 
 def _short(end: Scalar, step: Scalar) -> Scalar:
@@ -68,30 +127,23 @@ def _short(end: Scalar, step: Scalar) -> Scalar:
 
 
 def _stops(
-    world: World, knob: Knob, atoms: Sequence[Atom], landmarks: Sequence[tuple[Evaluate, bool]]
+    world: World, knob: Knob, atoms: Sequence[Atom], landmarks: Sequence[Landmark]
 ) -> list[_Stop]:
-    def line(sides: Callable[[World], list[tuple[Scalar, Scalar]]], t: Scalar) -> Scalar:
+    def line(atom: Atom, t: Scalar) -> Scalar:
         world.meter.start_point()
-        residuals = residuals_after(world, sides, {knob: t})
+        residuals = residuals_after(world, atom.pairs, {knob: t})
         if len(residuals) != 1:
             raise Unsure
         return residuals[0]
 
-    def against_zero(part: Evaluate, inner: World) -> list[tuple[Scalar, Scalar]]:
-        value = part(inner)
-        return [(value.entries[0] if type(value) is Grid else value, 0)]
-
-    marks: list[Scalar] = []
-    for part, is_edge in landmarks:
-        marks += (roots if is_edge else polynomial_roots)(
-            partial(line, partial(against_zero, part))
-        ) or ()
+    places = special_places((partial(line, mark.atom), mark.is_edge) for mark in landmarks)
+    marks = [_Stop(x, zeros=frozenset({landmarks[k].part})) for k, x in places[: 2 * _MAX_STOPS]]
     found: list[_Stop] = []
     for atom in atoms:
-        near = [*marks[:_MAX_STOPS], *(stop.place for stop in found[:_MAX_STOPS])]
-        found += (_Stop(x, frozenset({atom})) for x in roots(partial(line, atom.pairs), near))
+        near = [stop.place for stop in (*marks[:_MAX_STOPS], *found[:_MAX_STOPS])]
+        found += (_Stop(x, frozenset({atom})) for x in roots(partial(line, atom), near))
     found.sort(key=lambda stop: abs(ball(stop.place)).mid())
-    return _merged(found[: 2 * _MAX_STOPS] + [_Stop(x) for x in marks[:_MAX_STOPS]])
+    return _merged(found[: 2 * _MAX_STOPS] + marks)
 
 
 def _is_narrow(x: Any) -> bool:
@@ -110,7 +162,9 @@ def _merged(stops: list[_Stop]) -> list[_Stop]:
         if merged and _coincide(merged[-1].place, stop.place):
             last = merged.pop()
             stop = _Stop(
-                last.place if type(last.place) is fmpq else stop.place, last.level | stop.level
+                last.place if type(last.place) is fmpq else stop.place,
+                last.level | stop.level,
+                last.zeros | stop.zeros,
             )
         merged.append(stop)
     return merged

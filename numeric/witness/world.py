@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from derive.notation.tree import Key
+from flint import arb
+
+from derive.notation.tree import Key, Node
 from numeric.witness.matrices import Value
-from numeric.witness.scalars import Scalar
+from numeric.witness.scalars import ZERO, Scalar
 from numeric.witness.signals import OutOfReach
 from numeric.witness.styles import Style
 
@@ -74,6 +76,8 @@ class World:
         self.partner: World | None = None
         # Relations known to be level here, because the point was found by solving them.
         self.level: frozenset[Hashable] = frozenset()
+        # Likewise, parts of the claim that are known to be zero.
+        self.zeros: frozenset[Node] = frozenset()
         # The knobs that the claim itself read, when it was last examined.
         self.shown: dict[Knob, None] = {}
         # What follows is derived from the knobs, or lasts only as long as one evaluation.
@@ -89,6 +93,10 @@ class World:
 
     def cells(self) -> list[Cell]:
         return list(dict.fromkeys([knob[:2] for knob in self.knobs]))
+
+    def snapped(self, part: Node, value: Value) -> Value:
+        """Exactly zero, if `value` is the ball that `part` gives at one of its own roots."""
+        return ZERO if type(value) is arb and value.contains(0) and part in self.zeros else value
 
     def forget(self) -> None:
         self.read, self.values, self.statistics = {}, {}, {}
