@@ -94,7 +94,15 @@ class Scope:
         heads = (each.tree.sides[0] for each in self.current() if each.name)  # type: ignore[attr-defined]
         return any(isinstance(head, Apply) and name in head.arguments for head in heads)
 
-    def depends_on(self, tree: Node, name: Node) -> bool:
+    def is_new(self, left: str, right: str) -> bool:
+        """Whether `left = right` can define `left`. Once F is defined, F(3) is no new name."""
+        name = as_name(tree_of(left))
+        function = name.function if isinstance(name, Apply) else None
+        if name is None or self.definition(name) or self.definition(function):
+            return False
+        return not self._depends_on(tree_of(right), name)
+
+    def _depends_on(self, tree: Node, name: Node) -> bool:
         """Whether `tree` holds `name`, directly or through definitions."""
         seen: set[Node | None] = set()
         pending = [tree]

@@ -251,7 +251,7 @@ class _FormulaReader:
         offset = statement.signs[first].start
         if signs[0] == ":=":
             self._define(left, right, "definition", offset)
-        elif kind == "model" and signs[0] == "=" and self._is_new(left, right):
+        elif kind == "model" and signs[0] == "=" and self.tour.scope.is_new(left, right):
             self._define(left, right, kind, offset)
         else:
             self._assume(self._text(statement, range(first, first + count)), kind, offset)
@@ -310,15 +310,11 @@ class _FormulaReader:
 
     # Assumptions
 
-    def _is_new(self, left: str, right: str) -> bool:
-        scope, name = self.tour.scope, as_name(tree_of(left))
-        return bool(
-            name and not scope.definition(name) and not scope.depends_on(tree_of(right), name)
-        )
-
     def _is_unset(self, left: str, right: str) -> bool:
         """Setting the x of y(x) would leave later identities checked at one point only."""
-        return self._is_new(left, right) and not self.tour.scope.is_argument(tree_of(left))
+        return self.tour.scope.is_new(left, right) and not self.tour.scope.is_argument(
+            tree_of(left)
+        )
 
     def _define(self, left: str, right: str, kind: str, offset: int) -> None:
         head = tree_of(left)

@@ -1,7 +1,8 @@
-"""A sign flipped in any printed step of a bundled sheet is caught."""
+"""A sign flipped in any printed step or key of a bundled sheet is caught."""
 
 import re
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -9,37 +10,60 @@ from worked_solutions.bundled import bundled_sheets
 from worked_solutions.documents.layout import outermost
 from worked_solutions.sheets import load_sheet
 from worked_solutions.sheets.claims import Claim, attempt
+from worked_solutions.sheets.ties import judge_key
 from worked_solutions.sheets.verification import find_steps
 
 REVERSED = {"<": ">", "<=": ">", ">": "<", ">=": "<", "!=": "="}
 
 
-def flipped(claim):
-    """The claim with one printed sign changed, where that changes what it says."""
-    if claim.operator in REVERSED:
-        return replace(claim, operator=REVERSED[claim.operator])
-    text = claim.right
-    pieces = outermost(text)[1]
-    if sign := next((p for p in pieces if p.kind == "sign" and p.value in REVERSED), None):
-        return replace(claim, right=text[: sign.start] + REVERSED[sign.value] + text[sign.end :])
-    zero = re.fullmatch(r"(.*=)?\s*0", text, re.S)
-    if zero and not zero[1]:
-        return replace(claim, right="-1")
-    if zero:
-        return replace(claim, right=zero[1] + "-1")
-    start = next((piece.end for piece in pieces if piece.kind == "sign"), 0)
+@pytest.fixture(scope="module", params=bundled_sheets())
+def steps(request):
+    return find_steps(load_sheet(request.param))
+
+
+def flips(text):
+    """`text` with one sign changed. There are several, since a term may be zero or a root's ±."""
+    signs = [piece for piece in outermost(text)[1] if piece.kind == "sign"]
+    for sign in signs:
+        if sign.value in REVERSED:
+            yield text[: sign.start] + REVERSED[sign.value] + text[sign.end :]
+    start = signs[0].end if signs else 0
     head, tail = text[:start], text[start:].lstrip()
-    return replace(claim, right=head + (tail[1:] if tail.startswith("-") else f"-{tail}"))
+    if tail != "0":
+        yield head + (tail[1:] if tail.startswith("-") else f"-{tail}")
+    for sign in re.finditer(r"(?<= )[+-](?= )", text):
+        yield text[: sign.start()] + "+-"[sign[0] == "+"] + text[sign.end() :]
+    if tail == "0":
+        yield head + "-1"
 
 
-@pytest.mark.parametrize("name", bundled_sheets())
-def test_each_flipped_step_fails(name):
-    steps = [step for step in find_steps(load_sheet(name)) if isinstance(step.check, Claim)]
-    assert len(steps) >= 30
-    outcomes = {step: attempt(flipped(step.check)) for step in steps}
-    missed = {
-        f"{step.place}: {step.text}": outcome.status
-        for step, outcome in outcomes.items()
-        if outcome.is_settled or outcome.status == "unreadable"
-    }
-    assert missed == {}
+def flipped_claims(claim):
+    if claim.operator in REVERSED:
+        return [replace(claim, operator=REVERSED[claim.operator])]
+    return (replace(claim, right=text) for text in flips(claim.right))
+
+
+def flipped_keys(answer, tie, scope):
+    if answer.labels:
+        first, second = answer.labels[:2]
+        keys = [answer.expected.translate(str.maketrans(first + second, second + first))]
+    else:
+        # A direction may point either way, so only a sign inside it matters.
+        keys = list(flips(answer.expected))[bool(answer.up_to) :]
+    return (partial(judge_key, replace(answer, expected=key), tie, scope) for key in keys)
+
+
+def is_caught(checks):
+    return any(attempt(check).status in ("refuted", "undecided") for check in checks)
+
+
+def test_each_flipped_step_fails(steps):
+    claims = [step for step in steps if isinstance(step.check, Claim)]
+    assert len(claims) >= 30
+    assert [step.text for step in claims if not is_caught(flipped_claims(step.check))] == []
+
+
+def test_each_flipped_key_fails(steps):
+    ties = [step for step in steps if step.answer_id]
+    assert len(ties) >= 12
+    assert [step.answer_id for step in ties if not is_caught(flipped_keys(*step.check.args))] == []

@@ -55,6 +55,7 @@ def test_nothing_false_gets_past(failures_of, body):
         r"$$|x| = x \quad \text{if } x > 0$$",
         r"$1 = 2 @condition$, $c = 7 @argued{by symmetry}$, $K = 9 @computed$, $1 < 2$",
         r"$\ln 2 \approx 0.693$",
+        "$F(c) := a c$ and $F(3) = 6 @model$, so $a = 2$",
         r"$$\underbrace{x - x}_{= 0} + 1 = 1$$",
         r"$$2y = 4x \quad \text{where } y := 2x$$",
         r"Show that $y = 4 @goal$. Let $y := 2 + 2$.",
