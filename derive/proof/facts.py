@@ -1,0 +1,72 @@
+"""Take in the givens."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from derive.meaning.context import Fact
+from derive.notation.tree import Logic, Node, Relation
+from derive.proof.domain import SIGNS_OF
+from derive.proof.equations import learn, learn_matrix_equation, simplified
+from derive.proof.polynomial import ANY, NIL, NONZERO, Atom
+from derive.proof.signs import is_consistent, sign
+from derive.proof.symbols import fresh
+from derive.proof.translation import Translator
+from derive.proof.words import is_matrix
+from derive.proof.workspace import Constraint, OutOfReach, workspace
+
+
+class Contradiction(Exception):
+    """The givens cannot all hold, so nothing may be concluded from them."""
+
+
+def take_in(facts: tuple[Fact, ...], translate: Translator) -> None:
+    """A fact that is out of reach is left unused. Equations come last, as they need signs."""
+    for fact in sorted(facts, key=lambda f: getattr(f.statement, "operator", "") == "="):
+        indices = {symbol: fresh(integer=True) for symbol in fact.for_all}
+        values = {symbol: index.poly for symbol, index in indices.items()}
+        with suppress(OutOfReach), translate.domain.ignored(), translate.fixing(values):
+            _take(fact.statement, tuple(indices.values()), translate)
+    if facts and not is_consistent():
+        raise Contradiction
+
+
+def _constraints(statement: Node, translate: Translator) -> tuple[Constraint, ...]:
+    if isinstance(statement, Relation):
+        gap = translate(statement.left) - translate(statement.right)
+        return (Constraint(gap, SIGNS_OF[statement.operator]),)
+    assert isinstance(statement, Logic)
+    parts = [each for part in statement.parts for each in _constraints(part, translate)]
+    if statement.operator == "not" and len(parts) == 1:
+        return (Constraint(parts[0].value, ANY & ~parts[0].signs),)
+    if statement.operator != "and":
+        raise OutOfReach
+    return tuple(parts)
+
+
+def _take(statement: Node, patterns: tuple[Atom, ...], translate: Translator) -> None:
+    if isinstance(statement, Logic) and statement.operator == "or":
+        _take_alternatives([_constraints(part, translate) for part in statement.parts], patterns)
+        return
+    for known in _constraints(statement, translate):
+        used = tuple(each for each in patterns if each.free <= known.value.free)
+        if not is_matrix(known.value):
+            if not sign(known.value) & sign(simplified(known.value)) & known.signs:
+                raise Contradiction
+            learn(known.value, known.signs, used, local=False)
+        elif known.signs == NIL:
+            if len(known.value.terms) == 1 and not any(a.label for a in known.value.atoms):
+                raise Contradiction
+            learn_matrix_equation(known.value, used)
+        elif known.signs == NONZERO:
+            workspace().nonzero_matrices += [known.value, -known.value]
+
+
+def _take_alternatives(options: list[tuple[Constraint, ...]], patterns: tuple[Atom, ...]) -> None:
+    if any(is_matrix(each.value) for option in options for each in option):
+        raise OutOfReach
+    if not any(all(sign(each.value) & each.signs for each in option) for option in options):
+        raise Contradiction
+    workspace().knowledge.alternatives += (
+        tuple(tuple(Constraint(c.value, c.signs, patterns) for c in option) for option in options),
+    )

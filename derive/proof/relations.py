@@ -1,0 +1,233 @@
+"""Statements, compared by splitting into cases until each has one truth value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass, field
+from itertools import chain
+
+from derive.notation.tree import Logic, Node, Relation
+from derive.proof.cases import by_sign, find_choice, find_kink, in_every_case
+from derive.proof.domain import SIGNS_OF, Requirement
+from derive.proof.equations import KINKS, simplified
+from derive.proof.matrices import Determinant, by_word, is_explicit, letters_of, to_grid
+from derive.proof.monotone import Unsettled, settled, sign_by_undoing
+from derive.proof.polynomial import NIL, NONZERO, POSITIVE, Atom, Poly, bare, deep_atoms
+from derive.proof.powers import Log
+from derive.proof.rational import Group, content_of, factor, numerator, quotient
+from derive.proof.signs import SIGNS, even_signs, is_known, number_sign, product_signs, sign
+from derive.proof.sums import Sum
+from derive.proof.symbols import Named, Variable, fresh
+from derive.proof.translation import Translator
+from derive.proof.words import Spelled, is_matrix, transpose
+from derive.proof.workspace import OutOfReach, spend, supposing, workspace
+from derive.proof.zero import peelings, summand
+
+_DEEPEST = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    requirements: tuple[Requirement, ...]
+    value: Poly
+    signs: int
+
+
+@dataclass(frozen=True, slots=True)
+class Compound:
+    operator: str
+    parts: tuple[Comparison | Compound, ...]
+
+
+Statement = Comparison | Compound
+
+
+def read_statement(node: Node, translate: Translator) -> Statement:
+    if isinstance(node, Logic):
+        return Compound(
+            node.operator, tuple(read_statement(part, translate) for part in node.parts)
+        )
+    assert isinstance(node, Relation)
+    found = translate.domain.requirements
+    start = len(found)
+    with supposing():
+        value = translate(node.left) - translate(node.right)
+    needs, signs = tuple(found[start:]), SIGNS_OF[node.operator]
+    if is_explicit(value) and (grid := to_grid(value)) is not None:
+        entries = tuple(Comparison(needs, each, signs) for row in grid for each in row)
+        return Compound("and" if signs == NIL else "or", entries)
+    return Comparison(needs, value, signs)
+
+
+def _real_names(value: Poly) -> set[str]:
+    named = [atom for atom in deep_atoms(value) if isinstance(atom, Named) and atom.free]
+    return {a.name.text for a in named if hasattr(a.label, "_fields") and not a.name.integer}
+
+
+def _is_analytic(atom: Atom) -> bool:
+    if isinstance(atom, Determinant):
+        return len(letters_of(atom.parts[0])) == 1
+    return not isinstance(atom, KINKS)
+
+
+def is_generically_nonzero(value: Poly) -> bool:
+    """Whether it vanishes only on a null set of the values that the givens allow."""
+    known = workspace().knowledge
+    tied = [c.value.free for c in known.constraints if c.signs == NIL]
+    tied += [c.value.free for options in known.alternatives for option in options for c in option]
+    tied += [
+        letter.free
+        for lead in workspace().word_rules
+        for letter, _ in lead
+        if isinstance(letter, Named)
+    ]
+    if any(names & value.free for names in tied) or not all(map(_is_analytic, deep_atoms(value))):
+        return False
+    terms = [bare(monomial) for monomial in value.terms]
+    plain = all(
+        isinstance(a, Variable) and not a.indices and not a.is_integer() for a in value.atoms
+    )
+    for each in terms:
+        others = set().union(*[_real_names(other) for other in terms if other != each])
+        if (plain or _real_names(each) - others) and all(map(_is_generic_factor, each.atoms)):
+            return not plain or (bool(value.free) and not _is_pinned(value))
+    return False
+
+
+def _is_pinned(value: Poly) -> bool:
+    return sign(value) == NIL
+
+
+def _is_generic_factor(atom: Atom) -> bool:
+    if is_known(content_of(atom), NONZERO):
+        return True
+    if isinstance(atom, Sum):
+        inhabited = atom.signs_given(POSITIVE) == POSITIVE
+        return (
+            inhabited and len(atom.bound) == 1 and all(map(_is_generic_factor, atom.parts[0].atoms))
+        )
+    if isinstance(atom, Log | Group):
+        return all(isinstance(a, Variable) and not a.is_integer() for a in atom.parts[0].atoms)
+    return (
+        isinstance(atom, Named | Spelled | Determinant)
+        and not atom.is_integer()
+        and not atom.random
+    )
+
+
+@dataclass(slots=True)
+class Evaluator:
+    unknowns: Set[str]
+    ignores_null_sets: bool
+    # Equivalent matrix equations share a stand-in, which is zero where they hold.
+    stand_ins: list[tuple[list[Poly], Poly]] = field(default_factory=list)
+
+    def is_negligible(self, value: Poly) -> bool:
+        """Whether the case in which it is zero may be left out."""
+        is_parameter = self.unknowns.isdisjoint(value.free) and not any(
+            "#" in n for n in value.free
+        )
+        return self.ignores_null_sets and is_parameter and is_generically_nonzero(value)
+
+    def truth(self, statement: Statement) -> bool | None:
+        """None where the statement is undefined."""
+        if isinstance(statement, Compound):
+            return self._combined(statement)
+        for needed in statement.requirements:
+            if needed.exact:
+                if not self._has(needed.value, needed.signs):
+                    return None
+            elif self.ignores_null_sets and not is_known(needed.value, needed.signs):
+                if needed.signs != NONZERO or not self.is_negligible(needed.value):
+                    raise OutOfReach
+        value = simplified(statement.value)
+        return self._has(self._stand_in(value) if is_matrix(value) else value, statement.signs)
+
+    def _combined(self, statement: Compound) -> bool | None:
+        values = [self.truth(part) for part in statement.parts]
+        if None in values and not (statement.operator == "or" and True in values):
+            return False if statement.operator == "and" and False in values else None
+        if statement.operator == "not":
+            return not values[0]
+        return all(values) if statement.operator == "and" else any(values)
+
+    def _has(self, value: Poly, signs: int) -> bool:
+        for form in (value, value := simplified(value)):
+            if not sign(form) & ~signs or not sign(form) & signs:
+                return bool(sign(form) & signs)
+        if not self.ignores_null_sets and (term := summand(value)) is not None:
+            if is_known(term, signs) and (
+                signs & NIL or (signs != NONZERO and sign(value) != NIL and _is_inhabited(value))
+            ):
+                return True
+        return bool(self.decide(value) & signs)
+
+    def decide(self, value: Poly) -> int:
+        spend(20)
+        value = simplified(value)
+        if (signs := sign(value)) in SIGNS:
+            return signs
+        if (cases := find_kink(value)) is not None:
+            raise Unsettled(cases[0][0].value)
+        scale, powers = factor(value)
+        signs = number_sign(scale)
+        for atom, exponent in powers.items():
+            if not atom.is_real:
+                raise OutOfReach
+            found = self._of_factor(content_of(atom))
+            if found == NIL and exponent < 0:
+                raise OutOfReach
+            signs = product_signs(signs, found if exponent % 2 == 1 else even_signs(found))
+        return signs
+
+    def _of_factor(self, value: Poly) -> int:
+        if (signs := sign(value)) in SIGNS:
+            return signs
+        names = self.unknowns & value.free or value.free
+        found = sign_by_undoing(value, names, self.decide)
+        return settled(value) if found is None else found
+
+    def _stand_in(self, form: Poly) -> Poly:
+        once = list(peelings(form))
+        variants = [form, transpose(form), *once, *chain.from_iterable(map(peelings, once))]
+        for others, stand_in in self.stand_ins:
+            if any(self._are_proportional(a, b) for a in variants for b in others):
+                return stand_in
+        self.stand_ins.append((variants, fresh(integer=False).poly))
+        return self.stand_ins[-1][1]
+
+    def _are_proportional(self, a: Poly, b: Poly) -> bool:
+        if a == b:
+            return True
+        first, second = by_word(a), by_word(b)
+        if first.keys() != second.keys():
+            return False
+        ratio = quotient(first[max(first)], second[max(first)])
+        if numerator(a - ratio * b):
+            return False
+        pieces = [content_of(atom) for atom in factor(ratio)[1]]
+        return all(is_known(each, NONZERO) or self.is_negligible(each) for each in pieces)
+
+    def always(self, check: Callable[[], bool], subject: Poly, depth: int = 0) -> bool:
+        """Whether `check` passes in every case that it asks to be told apart."""
+        try:
+            if check():
+                return True
+            cases = find_choice(simplified(subject))
+        except Unsettled as unsettled:
+            cases = by_sign(unsettled.value)
+            if self.is_negligible(unsettled.value):
+                cases = [case for case in cases if case[0].signs != NIL]
+        if cases is None or depth > _DEEPEST:
+            return False
+        return in_every_case(cases, lambda: self.always(check, subject, depth + 1))
+
+
+def _is_inhabited(value: Poly) -> bool:
+    return all(a.signs_given(POSITIVE) == POSITIVE for a in value.atoms if isinstance(a, Sum))
+
+
+def comparisons(statement: Statement) -> list[Comparison]:
+    if isinstance(statement, Comparison):
+        return [statement]
+    return [each for part in statement.parts for each in comparisons(part)]

@@ -1,0 +1,85 @@
+"""Equality up to a factor or a term that is free of some variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Set
+
+from derive.proof.equations import simplified
+from derive.proof.matrices import by_word, in_entries
+from derive.proof.polynomial import NONZERO, POSITIVE, Atom, Poly, collect
+from derive.proof.powers import log
+from derive.proof.rational import cancelled, content_of, factor, numerator, quotient
+from derive.proof.relations import is_generically_nonzero
+from derive.proof.rewriting import rewrite
+from derive.proof.signs import is_known, sign
+from derive.proof.symbols import Variable
+from derive.proof.words import MatrixSymbol, is_matrix, single
+from derive.proof.workspace import new_name
+from derive.proof.zero import is_zero
+
+
+def _is_free(value: Poly, names: Set[str]) -> bool:
+    """Of `names`; with none, of every symbol."""
+    if not names:
+        return not cancelled(simplified(value)).free
+    if names.isdisjoint(value.free) or names.isdisjoint(cancelled(value).free):
+        return True
+    twins = {name: new_name() for name in sorted(names)}
+
+    def twin(atom: Atom) -> Poly | None:
+        if not isinstance(atom, Variable | MatrixSymbol) or atom.name.text not in twins:
+            return None
+        name = atom.name._replace(text=twins[atom.name.text])
+        if isinstance(atom, Variable):
+            return Variable.make(name, *atom.parts).poly
+        return single(MatrixSymbol.make(atom.label._replace(name=name), *atom.parts))
+
+    moved = rewrite(value, twin, names)
+    return names.isdisjoint(moved.free) and is_zero(value - moved)
+
+
+def differ_by_constant(left: Poly, right: Poly, names: Set[str]) -> bool:
+    return _is_free(left - right, names)
+
+
+def _ratios(left: Poly, right: Poly) -> Iterator[Poly]:
+    if not is_matrix(left):
+        yield quotient(left, right)
+        return
+    first, second = by_word(in_entries(left)), by_word(in_entries(right))
+    for atom in sorted(first.keys() & second.keys()):
+        if numerator(second[atom]):
+            yield quotient(first[atom], second[atom])
+
+
+def _coefficient_ratios(left: Poly, right: Poly, names: Set[str]) -> Iterator[Poly]:
+    """Factoring does not see through surds, but the coefficients of one term do."""
+    first, second = (
+        collect(side, lambda a: a.is_matrix or names & a.free or (not names and a.free))
+        for side in (left, right)
+    )
+    for monomial in sorted(first.keys() & second.keys())[-1:]:
+        yield quotient(first[monomial], second[monomial])
+
+
+def _is_allowed(ratio: Poly, positive: bool) -> bool:
+    if positive or is_known(ratio, NONZERO):
+        return is_known(ratio, POSITIVE if positive else NONZERO)
+    pieces = [content_of(atom) for atom, e in factor(ratio)[1].items() if e > 0]
+    return bool(ratio) and all(is_known(p, NONZERO) or is_generically_nonzero(p) for p in pieces)
+
+
+def differ_by_scale(left: Poly, right: Poly, names: Set[str], positive: bool) -> bool:
+    if not names:
+        left, right = simplified(left), simplified(right)
+    if not numerator(left) or not numerator(right):
+        return is_zero(left) and is_zero(right)
+    any_factor = is_matrix(left) and not names
+    for ratios in (_ratios(left, right), _coefficient_ratios(left, right, names)):
+        for ratio in ratios:
+            if (any_factor or _is_free(ratio, names)) and _is_allowed(ratio, positive):
+                if is_zero(left - ratio * right):
+                    return True
+    if is_matrix(left) or not sign(left) == sign(right) == POSITIVE:
+        return False
+    return _is_free(log(left) - log(right), names)
