@@ -12,6 +12,7 @@ from derive.notation.tree import Node, Number, walk
 from numeric.witness.checks import Check, Finding
 from numeric.witness.evaluator import Decimal
 from numeric.witness.order import APART, compare_all
+from numeric.witness.relevance import subjects
 from numeric.witness.scalars import HALF, ZERO, Scalar, rational
 from numeric.witness.signals import NoValue
 from numeric.witness.solving import newton, widened
@@ -92,8 +93,10 @@ def _crossings(check: Check, box: Box, worlds: Sequence[World]) -> list[tuple[Wo
         here = [atom for atom in atoms if atom in world.level or atom.relation.left in world.zeros]
         if here and all(atom in anchors for atom in here):
             point = world.fork()
+            moved = {key for atom in here for key in subjects(atom.relation)}
+            near = [a for a in inexact if a not in anchors and moved & {*subjects(a.relation)}]
             with standing_for(check, as_balls(box)):
-                found += [(point, a) for a in inexact if a not in anchors and _may_pass(a, point)]
+                found += [(point, a) for a in near if _may_pass(a, point)]
     return found
 
 

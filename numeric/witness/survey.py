@@ -65,11 +65,14 @@ class Effort:
     walks: int  # Points from which to walk to the roots and edges.
     lines: int
     work: int  # For the drawn points, and again for the walks.
+    allowance: int  # For any one point.
     patience: int  # How many times that may be spent while the evidence is short.
 
 
-QUICK = Effort(_QUICK, enough=2, walks=1, lines=1, work=30_000, patience=1)
-THOROUGH = Effort(_THOROUGH, enough=12, walks=8, lines=2, work=60_000, patience=12)
+QUICK = Effort(_QUICK, enough=2, walks=1, lines=1, work=15_000, allowance=30_000, patience=1)
+THOROUGH = Effort(
+    _THOROUGH, enough=12, walks=8, lines=2, work=60_000, allowance=WORK_PER_POINT, patience=12
+)
 _SLOW_ENOUGH = 6
 _ATTEMPTS = 8
 _LEAST_ALLOWANCE = 6_000
@@ -95,7 +98,7 @@ class Survey:
 
     def differences(self) -> Iterator[Finding]:
         """The points at which the claim fails; the counts are complete once these run out."""
-        self.meter.allowance = WORK_PER_POINT
+        self.meter.allowance = self.effort.allowance
         findings = chain(self._drawn(), self._walked())
         return (finding for finding in findings if finding.kind == "differ")
 
@@ -112,7 +115,9 @@ class Survey:
                 costs.append(self.meter.used - before)
             if len(costs) == 3:
                 # Now that it is known what a point costs, larger ones may cost only so much more.
-                self.meter.allowance = min(max(_LEAST_ALLOWANCE, 6 * max(costs)), WORK_PER_POINT)
+                self.meter.allowance = min(
+                    max(_LEAST_ALLOWANCE, 6 * max(costs)), self.effort.allowance
+                )
             self._is_slow = self.meter.used - start > self.effort.work
             if self.is_constant or self._is_spent(start, self._wants_points()):
                 return
