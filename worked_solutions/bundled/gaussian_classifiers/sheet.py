@@ -43,8 +43,6 @@ def _log_ratio(derivation: Derivation) -> dict[str, Any]:
 
 
 def _classifier(sheet: Any, prior_ratio: Any) -> dict[str, Any]:
-    if not sheet.points or any(isinstance(point, tuple) for point in sheet.points):
-        raise InputError("points must be a list of one or more numbers, such as 3, 4, 8.")
     a, b = normal(_X, sheet.mu_A, sheet.var_A), normal(_X, sheet.mu_B, sheet.var_B)
     parts = _log_ratio(discriminant(a, b, _X, priors=(1, prior_ratio)).restated())
     decided, solved = classify(parts["y"], _X, sheet.points), boundary(parts["y"], _X)
@@ -150,8 +148,6 @@ def likelihood(sheet: Any) -> dict[str, Any]:
 
 
 def _fitted(samples: Any, label: str) -> dict[str, Any]:
-    if not samples or not all(isinstance(row, tuple) and len(row) == 2 for row in samples):
-        raise InputError(f"samples_{label} must be a list of pairs, such as [[1, 2], [2, 0], ...].")
     fit = gaussian_estimates(samples, label=label)
     if fit["covariance"].det() == 0:
         raise InputError(f"samples_{label} lie on one line, so no Gaussian density fits them.")
