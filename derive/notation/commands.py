@@ -25,6 +25,8 @@ _SCRIPT = re.compile(r"\s*[_^]")
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _THIN_SPACE = re.compile(r"\\[,;:! ]|~")
 _TEXT_PIECE = re.compile(r"\$[^$]*\$|[^$]+")
+# As MathLive, and the physics and upgreek packages, write them.
+_EDITOR_NAMES = {"exponentialE": "e", "differentialD": "d", "dd": "d", "uppi": "\\pi"}
 _BLACKBOARD = {"E": ("function", "E"), "V": ("function", "Var"), "P": ("name", "P")}
 
 
@@ -45,6 +47,8 @@ def read_command(scanner: Scanner) -> None:
         handler(scanner, word, start)
     elif token_of_word := whole_word(word, start, scanner.at):
         scanner.extend([token_of_word])
+    elif word in _EDITOR_NAMES:
+        scanner.add("name", _EDITOR_NAMES[word], start)
     elif word in ("R", "N", "Z", "E"):
         _letter_in_alphabet(scanner, "mathbb", word, start)
     else:

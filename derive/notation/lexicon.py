@@ -265,7 +265,8 @@ COMMAND_ROLES = _spellings(
         "ignored": "! ( ) [ ] displaystyle textstyle scriptstyle limits nolimits nonumber notag "
         "rm it sf bf hline allowbreak mathstrut strut qedhere small",
         "ignored with argument": "label tag hspace vspace phantom hphantom vphantom color eqref",
-        "wrapper": "boxed cancel bcancel xcancel smash mathclap ensuremath mathrel mathbin mathord",
+        "wrapper": "boxed cancel bcancel xcancel smash mathclap ensuremath mathrel mathbin mathord "
+        "mathopen mathclose mathinner",
         "brace": "underbrace overbrace",
         "annotation": "overset underset stackrel textcolor",
     }

@@ -66,6 +66,8 @@ def _attached_index(parser: Parser, name: Token) -> list[Node]:
         return []
     if token.kind == "number" and token.text.isdigit():
         known = (name.text, token.text) in vocabulary.subscripted
+        if not known and parser.peek(1).sign == "^" and parser.peek(2).kind != "number":
+            return []  # n2^n
         if not known and (name.text, 0) in vocabulary.values:
             written = parser.text[name.start : name.end]
             message = (

@@ -16,6 +16,8 @@ _LONGEST_FIRST = re.compile("|".join([*sorted(_EMBEDDED, key=len, reverse=True),
 _ACCENTED = re.compile(r"(\w+?)(hat|bar|tilde)")
 _ENGLISH = frozenset({"yes", "no", "the", "idk", "dunno", "none", "true", "false"})
 _LONGEST_PRODUCT = 3
+# Away from a bracket, these are as likely to be two factors.
+_ALSO_PRODUCTS = frozenset({"Pr", "tr", "Tr", "sd", "SD"})
 
 
 def upright(word: str) -> str:
@@ -46,6 +48,10 @@ def split_letters(run: str, start: int, following: str, vocabulary: Vocabulary) 
     if vocabulary.knows(known) or (run in LAWS and run not in NAME_WORDS and following == "("):
         return [Token("name", known, start, end, typed=True)]
     token = whole_word(run, start, end)
+    if run in _ALSO_PRODUCTS and following not in ("(", "[", "\\"):
+        operand_follows = following == " " and token is not None and token.kind == "function"
+        if not operand_follows or all(map(vocabulary.knows, run)):
+            return _letters(run, start)
     if not (token and token.kind == "function" and following in ("(", "[")):
         if pieces := _known_subscript(run, start, vocabulary):
             return pieces
