@@ -118,8 +118,8 @@ def _polynomial(weights: list[sp.Expr], x: sp.Symbol) -> sp.Basic:
 
 def _solved_quadratic(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
     w0, w1, w2 = weights
-    centre = sp.expand(-w1 / (2 * w2))
-    square = sp.expand(centre**2 - w0 / w2)
+    centre = sp.expand(-w1 / (2 * w2), log=False)
+    square = sp.expand(centre**2 - w0 / w2, log=False)
     if (sign := sign_of(square)) > 0:
         roots = [centre - _square_root(square), centre + _square_root(square)]
         return _solving(
@@ -129,7 +129,7 @@ def _solved_quadratic(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
             (_one_of(x, roots), ""),
         ), roots
     # y never crosses 0, so show which side it stays on.
-    extreme = [sp.expand(-w2 * square)] if sign else []
+    extreme = [sp.expand(-w2 * square, log=False)] if sign else []
     steps = chain(
         _y(x),
         (_polynomial(weights, x), "collecting powers"),
@@ -145,7 +145,7 @@ def _solved_linear(weights: list[sp.Expr], x: sp.Symbol) -> _Solution:
         return [Step(_y(x), "=", w0, "a constant")], []
     root = -w0 / w1
     if w1.is_Rational:
-        root = sp.expand(root)
+        root = sp.expand(root, log=False)
     else:
         root = sp.together(root if root.has(sp.log) else sp.cancel(root))
     collected = (_equation(_polynomial(weights, x), 0), "collecting powers")

@@ -110,7 +110,7 @@ def classify(
     """
     steps, values, labels, ties = [], [], [], []
     for point in map(exact, points):
-        value = sp.expand(plain(y).subs(x, point))
+        value = sp.expand(plain(y).subs(x, point), log=False)
         sign = sign_of(value)
         steps += chain(_y(point), (filled_in(y, {x: point}), ""), (value, ""))
         if not value.is_Rational and sign != 0:

@@ -38,6 +38,12 @@ def test_a_tie_is_found_exactly_and_goes_to_the_second_class():
     assert (decided["labels"], decided["ties"]) == (("B", "A", "B"), (6,))
 
 
+def test_the_log_of_a_fraction_stays_whole():
+    y = log_ratio((7, 1), (2, 9), priors=(1, 2))
+    for value in (*classify(y, x, [3])["values"], *boundary(y, x)["roots"]):
+        assert value.atoms(sp.log) == {sp.log(sp.Rational(3, 2))}
+
+
 def test_coefficients_are_written_as_in_a_textbook():
     w2 = coefficients(log_ratio((mu_a, sigma_a**2), (mu_b, sigma_b**2)), x).results["w2"]
     expected = r"-\frac{1}{2} \left(\frac{1}{\sigma_{A}^{2}} - \frac{1}{\sigma_{B}^{2}}\right)"
