@@ -1,7 +1,7 @@
 r"""Load a document of any kind into one text with its formulas, macros expanded.
 
-Only `load_file` touches the disk. Text from elsewhere goes through `load_text`, where `\input` is
-never followed.
+Only `load_file` follows `\input`. Text from elsewhere goes through `load_text` or `load_working`,
+and cannot make them open a file.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from worked_solutions.documents.latex import scan_latex, without_comments
 from worked_solutions.documents.macros import Macros
 from worked_solutions.documents.markdown import FRONT_MATTER, scan_markdown
 from worked_solutions.documents.traced import Location, Sources, Traced, join
+from worked_solutions.documents.working import has_delimiters, set_out
 from worked_solutions.errors import InputError
 
 Kind = Literal["markdown", "latex", "notebook"]
@@ -56,19 +57,30 @@ class Document:
     included: tuple[Path, ...] = ()
     # What could not be loaded, which may be why a macro is unknown.
     warnings: tuple[str, ...] = ()
+    # A student's: each line follows from the last, and comments to the checker are ignored.
+    is_working: bool = False
 
     def locate(self, span: Span) -> Location:
         return self.sources.locate(self.text, span)
 
 
-def load_text(text: str, kind: Kind | None = None, path: str = "<text>") -> Document:
-    return _Loader(path, None).load(text, kind or _guess_kind(text))
+def load_text(
+    text: str, kind: Kind | None = None, path: str = "<text>", macro_files: Sequence[Path] = ()
+) -> Document:
+    return _Loader(path, None, macro_files).load(text, kind or _guess_kind(text))
+
+
+def load_working(text: str) -> Document:
+    loader = _Loader("<working>", None)
+    if has_delimiters(text):
+        kind: Kind = "latex" if _guess_kind(text) == "latex" else "markdown"
+        return replace(loader.load(text, kind), is_working=True)
+    traced, scan = set_out(loader.add(loader.path, text))
+    return Document(loader.path, "markdown", traced, scan, loader.sources, is_working=True)
 
 
 def load_file(path: Path, macro_files: Sequence[Path] = ()) -> Document:
-    loader = _Loader(str(path), path.parent)
-    for macro_file in macro_files:
-        loader.learn_macros(macro_file)
+    loader = _Loader(str(path), path.parent, macro_files)
     text = read_text(path)
     kind = KINDS.get(path.suffix.lower()) or _guess_kind(text)
     if kind == "latex" and (root := _TEX_ROOT.search(text)):
@@ -102,25 +114,27 @@ def _guess_kind(text: str) -> Kind:
 
 
 class _Loader:
-    def __init__(self, path: str, folder: Path | None) -> None:
+    def __init__(self, path: str, folder: Path | None, macro_files: Sequence[Path] = ()) -> None:
         self.path, self.folder = path, folder
         self.sources, self.macros = Sources(), Macros()
         self.included: list[Path] = []
         self.warnings: list[str] = []
+        for macro_file in macro_files:
+            self._learn_macros(macro_file)
 
     def load(self, text: str, kind: Kind, opened: tuple[Path, ...] = ()) -> Document:
         if kind == "latex":
             traced = self.macros.expand(self._latex(self.path, text, opened))
             scan = scan_latex(traced.text)
         elif kind == "markdown":
-            traced, scan = self._markdown([self._add(self.path, text)])
+            traced, scan = self._markdown([self.add(self.path, text)])
         else:
             cells = _markdown_cells(text, self.path)
-            traced, scan = self._markdown([self._add(self.path, c, n) for n, c in cells])
+            traced, scan = self._markdown([self.add(self.path, c, n) for n, c in cells])
         included, warnings = tuple(self.included), tuple(self.warnings)
         return Document(self.path, kind, traced, scan, self.sources, included, warnings)
 
-    def learn_macros(self, path: Path) -> None:
+    def _learn_macros(self, path: Path) -> None:
         preamble = read_text(path).partition(r"\begin{document}")[0]
         self.macros.expand(self._latex(str(path), preamble, (path.resolve(),)), calls=False)
 
@@ -130,9 +144,9 @@ class _Loader:
             self.warnings.append(f"{chapter}: cannot find its TeX root, {root}")
         elif root.resolve() != chapter.resolve():
             self.folder = root.parent
-            self.learn_macros(root)
+            self._learn_macros(root)
 
-    def _add(self, path: str, text: str, cell: int | None = None) -> Traced:
+    def add(self, path: str, text: str, cell: int | None = None) -> Traced:
         if self.sources.size + len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"{self.path} is longer than the limit of {MAX_CHARACTERS:,} characters; "
@@ -142,7 +156,7 @@ class _Loader:
 
     def _latex(self, path: str, text: str, opened: tuple[Path, ...]) -> Traced:
         """The text without comments, and with each file that it names spliced in."""
-        traced = self._add(path, text)
+        traced = self.add(path, text)
         traced = traced.rewritten(without_comments(traced.text))
         parts, done = [], 0
         for command in _INPUT.finditer(traced.text):
@@ -186,7 +200,7 @@ class _Loader:
     def _markdown(self, cells: Sequence[Traced]) -> tuple[Traced, Scan]:
         """Macros may be defined anywhere outside code, and are expanded only in formulas."""
         pages = _Pages()
-        for cell in cells or [self._add(self.path, "")]:
+        for cell in cells or [self.add(self.path, "")]:
             scan = scan_markdown(cell.text)
             if front := FRONT_MATTER.match(cell.text):
                 for name, quote, body in _MYST_MACRO.findall(front[1]):

@@ -43,6 +43,10 @@ class Cue(Enum):
         r"up to|(?:ignor|dropp?|omitt?|discard|neglect|remov|absorb)\w*|irrelevant|constants?"
         r"|(?:not|n't) (?:depend|involve|affect)\w*|independent of|only (?:the )?terms"
     )
+    SPECIAL_CASE = (
+        r"case|standard(?:i[sz]ed)?|unit|equal|same|shared|common|zero|uniform|isotropic|identical"
+        r"|cent(?:re|ere)d|normali[sz]ed|in particular|for example|plugg?\w*|substitut\w+"
+    )
     APPROXIMATION = r"approximat\w+|taylor|(?:first|second)[- ]order|asymptotic\w*|in the limit"
     # A wrong formula that is shown on purpose.
     DENIAL = (

@@ -1,0 +1,198 @@
+"""What a document has established so far, filed so that a step is handed only what bears on it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from derive.notation.tree import (
+    COMPARISONS,
+    ONE,
+    Call,
+    Chain,
+    Dots,
+    Listing,
+    Mul,
+    Node,
+    Pow,
+    Reduce,
+    Span,
+    Symbol,
+    Words,
+    children,
+    walk,
+)
+from worked_solutions.documents.checking.definitions import Definitions
+from worked_solutions.documents.checking.names import (
+    is_statistic,
+    name_of,
+    only_in,
+    quantities,
+    sizes,
+    symbols,
+    without_spans,
+)
+
+_INDICES = frozenset(map(Symbol, "ijk"))
+_KEPT_PER_NAME = 12
+_MOST_CONSTRAINTS = 6
+# Two bounds on one name hold together only if they are this close: "p > 0 and p < 1".
+_SAME_BREATH = 60
+_DECLARING = frozenset({"in", "~", "iid", "succ", "succeq", "perp", "is"})
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fact:
+    """A declaration (`x \\in R^n`), or an equation that is taken to hold (`U^T U = I`)."""
+
+    tree: Node
+    # The names that it is about.
+    subjects: tuple[Symbol, ...]
+    span: Span | None
+    section: int | None
+
+
+class _Shelf:
+    """Facts by the letters that they mention. One with the same key replaces the earlier."""
+
+    def __init__(self) -> None:
+        self._by_letter: dict[str, dict[Hashable, Fact]] = {}
+
+    def put(self, key: Hashable, fact: Fact) -> None:
+        for subject in fact.subjects:
+            facts = self._by_letter.setdefault(subject.name, {})
+            facts.pop(key, None)
+            facts[key] = fact
+            passing = [old for old, each in facts.items() if each.section is not None]
+            if len(passing) > _KEPT_PER_NAME:
+                del facts[passing[0]]
+
+    def get(self, key: Hashable, subjects: Sequence[Symbol]) -> Fact | None:
+        return self._by_letter.get(subjects[0].name, {}).get(key) if subjects else None
+
+    def about(self, names: Sequence[Symbol]) -> list[Fact]:
+        found = (fact for name in names for fact in self._by_letter.get(name.name, {}).values())
+        return list(dict.fromkeys(found))
+
+
+class Knowledge:
+    def __init__(self) -> None:
+        self.definitions = Definitions()
+        # Names that were given a meaning which cannot be substituted, so they are not free.
+        self.dependent: set[Symbol] = set()
+        self.seen: set[Symbol] = set()
+        # How many members each family was last summed over.
+        self.counts: dict[Symbol, Node] = {}
+        # The last section in which each name was used as a vector or matrix.
+        self.shaped: dict[Symbol, int] = {}
+        # The equations being solved in this section, the latest last.
+        self.conditions: deque[Chain] = deque(maxlen=2)
+        self._declarations = _Shelf()
+        self._constraints = _Shelf()
+
+    def declare(self, chain: Chain, span: Span | None, section: int | None) -> None:
+        for part in _one_subject_each(chain):
+            ordered = part.operators[0] in COMPARISONS
+            about = part.sides if ordered or part.operators[0] == "perp" else part.sides[:1]
+            subjects = tuple(symbols(*about))
+            key = subjects, _kind(part)
+            earlier = self._declarations.get(key, subjects)
+            if earlier and ordered and _hold_together(earlier, part, span):
+                key = subjects, part
+            self._declarations.put(key, Fact(without_spans(part), subjects, span, section))
+
+    def constrain(self, statement: Node, span: Span | None, section: int | None) -> None:
+        """A later equation in the same names replaces an earlier, unless the author gave that."""
+        first = children(statement)[0]
+        about = first if is_statistic(first) else statement
+        exact = is_statistic(first) or section is None
+        key = about if exact else frozenset(quantities(statement))
+        counts = sizes(statement)
+        subjects = tuple(s for s in symbols(about) if s not in counts and s.name != "I")
+        self._constraints.put(key, Fact(without_spans(statement), subjects, span, section))
+
+    def notice(self, tree: Node, section: int) -> None:
+        """Learn sizes and shapes from how a formula uses its names."""
+        for node in walk(tree):
+            if isinstance(node, Reduce) and node.upper and node.lower == ONE:
+                self.counts |= dict.fromkeys(symbols(node.body), node.upper)
+            self.shaped |= dict.fromkeys(map(name_of, _not_scalars(node)), section)
+
+    def declarations(self, names: Sequence[Symbol]) -> list[Fact]:
+        """Those about `names`, and about the sizes and parameters that those bring in."""
+        found = _covered(self._declarations.about(names), names)
+        wider = symbols(*names, *(fact.tree for fact in found))
+        return _covered(self._declarations.about(wider), wider)
+
+    def constraints(self, names: Sequence[Symbol], section: int) -> list[Fact]:
+        """The latest equations that speak only of `names`, or mostly."""
+        found = [
+            fact
+            for fact in self._constraints.about(names)
+            if len(only_in(fact.subjects, names)) <= (len(fact.subjects) > 2)
+        ]
+        found.sort(key=lambda fact: (fact.section in (None, section), fact.span or (0, 0)))
+        return found[-_MOST_CONSTRAINTS:]
+
+
+def _not_scalars(node: Node) -> list[Symbol]:
+    match node:
+        case Call("transpose" | "det" | "trace", (Symbol() as operand,)):
+            return [operand] if node.function == "transpose" or not operand.name.islower() else []
+        case Mul((*_, Call("transpose"), Symbol() as inner, _)) if inner.name.isupper():
+            return [inner]
+    return []
+
+
+def is_declaration(chain: Chain) -> bool:
+    r"""`x \in S`, `X \sim D`, and bounds on plain names such as `0 < p < 1`."""
+    if chain.operators[0] in _DECLARING:
+        return len(chain.operators) == 1
+    named = [side for side in chain.sides if quantities(side)]
+    items = [item for side in named for item in _items(side)]
+    plain = all(isinstance(item.base if isinstance(item, Pow) else item, Symbol) for item in items)
+    return bool(named) and plain and set(chain.operators) <= COMPARISONS - {"="}
+
+
+def _items(side: Node) -> Sequence[Node]:
+    return side.items if isinstance(side, Listing) and not side.brackets else [side]
+
+
+def _one_subject_each(chain: Chain) -> Iterable[Chain]:
+    r"""`x, y \in S` is filed under each name, and `x_1, \dots, x_n \in S` under `x_i`."""
+    items = _items(chain.sides[0])
+    said = chain.sides[-1]
+    together = chain.operators[0] == "perp" or (isinstance(said, Words) and "indep" in said.text)
+    if any(isinstance(item, Dots) for item in items) and isinstance(items[0], Symbol):
+        items = [Symbol(items[0].name, (Symbol("i"),), items[0].bold)]
+    elif together:
+        return [chain]
+    # A range for an index says nothing about the members of a family.
+    return [
+        Chain((item, *chain.sides[1:]), chain.operators) for item in items if item not in _INDICES
+    ]
+
+
+def _kind(chain: Chain) -> Hashable:
+    operator = chain.operators[0]
+    if operator in COMPARISONS:
+        return "order"
+    return chain.sides[-1] if operator == "is" else "~" if operator == "iid" else operator
+
+
+def _hold_together(earlier: Fact, chain: Chain, span: Span | None) -> bool:
+    assert isinstance(earlier.tree, Chain)
+    if earlier.span is None or span is None:
+        return True
+    close = abs(span[0] - earlier.span[1]) < _SAME_BREATH
+    return close and set(earlier.tree.sides) != set(chain.sides)
+
+
+def _covered(facts: Iterable[Fact], names: Sequence[Symbol]) -> list[Fact]:
+    def bears(fact: Fact) -> bool:
+        missing = only_in(fact.subjects, names)
+        joint = isinstance(fact.tree, Chain) and fact.tree.operators[0] in ("perp", "is")
+        return len(missing) < len(fact.subjects) if joint else not missing
+
+    return [fact for fact in facts if bears(fact)]

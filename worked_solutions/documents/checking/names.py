@@ -1,0 +1,219 @@
+r"""The quantities that a surface tree speaks of, before any meaning is given to it.
+
+A subscript is an index (`x_i`, one of a family) or a label (`\mu_A`, `\beta_0`, a name of its own).
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from derive.meaning import laws
+from derive.notation import to_latex, to_text
+from derive.notation.tree import (
+    Apply,
+    At,
+    Call,
+    Derivative,
+    Entry,
+    Integral,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Reduce,
+    Symbol,
+    children,
+    map_children,
+    walk,
+)
+
+ANY_INDEX = Symbol("•")
+STATISTICS = frozenset({"E", "Var", "Cov", "Corr", "SD", "median", "mode"})
+_INDEX_LETTERS = frozenset("ijklmnt")
+_CONSTANTS = frozenset(map(Symbol, ("e", r"\pi", "I", r"\mathbf{1}", r"\mathbf{0}", r"\top")))
+_KNOWN_FUNCTIONS = frozenset({r"\Gamma", r"\Phi", r"\psi", r"\sigma"})
+_PROBABILITIES = frozenset({"p", "q", "P", "Q", r"\mathbb{P}", r"\pi"})
+_ACCENT = re.compile(r"\\(?:hat|bar|tilde|overline|widehat|widetilde|check)\{(.*)\}")
+_ESTIMATE = re.compile(r"\\hat\{(.*)\}|(.*)\^\{(?:\*|\\mathrm\{(?:MLE?|MAP|O?LS|opt)\})\}")
+_ESTIMATE_LABELS = frozenset({"ML", "MLE", "MAP", "LS", "OLS", "ml", "mle", "opt", "*"})
+
+
+def rewrite(node: Node, change: Callable[[Node], Node | None]) -> Node:
+    """Top down: the first node on each path for which `change` has a value is replaced."""
+    changed = change(node)
+    return changed or map_children(node, lambda child: rewrite(child, change))
+
+
+def without_spans(node: Node) -> Node:
+    return replace(map_children(node, without_spans), span=None)
+
+
+def size(node: Node) -> int:
+    return sum(1 for _ in walk(node))
+
+
+def is_index_letter(node: Node) -> bool:
+    return isinstance(node, Symbol) and not node.indices and node.name in _INDEX_LETTERS
+
+
+def name_of(symbol: Symbol, bound: frozenset[Node] = frozenset()) -> Symbol:
+    """`x_i` and `x_{j+1}` are both `x_•`."""
+
+    def generic(index: Node) -> Node:
+        varies = any(is_index_letter(part) or part in bound for part in walk(index))
+        return ANY_INDEX if varies else index
+
+    return Symbol(symbol.name, tuple(map(generic, symbol.indices)))
+
+
+def law_name(node: Node) -> str | None:
+    r"""`normal` for `\mathcal{N}(..)`, whether it is a law or a density."""
+    return laws.law_name(node.function) if isinstance(node, Apply) else None
+
+
+def is_probability(node: Node) -> bool:
+    return isinstance(node, Apply) and node.function.name in _PROBABILITIES
+
+
+def is_statistic(node: Node) -> bool:
+    return isinstance(node, Call) and node.function in STATISTICS
+
+
+def is_unknown_function(node: Node) -> bool:
+    if not isinstance(node, Apply):
+        return False
+    return node.function.name not in _KNOWN_FUNCTIONS and not law_name(node)
+
+
+def is_constant(node: Node) -> bool:
+    """A plain number, or a matrix of zeros such as `0_p`."""
+    match node:
+        case Neg(operand) | Entry(operand):
+            return is_constant(operand)
+    return isinstance(node, Number) or (isinstance(node, Symbol) and node.name == r"\mathbf{0}")
+
+
+def is_accented(symbol: Symbol) -> bool:
+    return bool(_ACCENT.fullmatch(symbol.name)) or estimated(symbol) is not None
+
+
+def estimated(symbol: Symbol) -> Symbol | None:
+    r"""What `\hat\mu`, `\mu^*` or `\mu_{ML}` is an estimate of."""
+    if found := _ESTIMATE.fullmatch(symbol.name):
+        return replace(symbol, name=found[1] or found[2])
+    label = re.sub(r"\\(?:mathrm|text)|[{} ]", "", "".join(map(to_latex, symbol.indices)))
+    return replace(symbol, indices=()) if label in _ESTIMATE_LABELS else None
+
+
+def varied(derivative: Derivative) -> Node:
+    """The symbol that a derivative is by: σ, if it is by σ²."""
+    variable = derivative.variable
+    return variable.base if isinstance(variable, Pow) else variable
+
+
+def is_opaque(node: Node) -> bool:
+    """∂L/∂w, with no formula for L, is a quantity of its own. It is not zero."""
+    if not isinstance(node, Derivative) or not isinstance(variable := varied(node), Symbol):
+        return False
+    inside = symbols(node.body)
+    return bool(inside) and all(symbol.name != variable.name for symbol in inside)
+
+
+def symbols(*trees: Node) -> list[Symbol]:
+    """The names of every free symbol, in written order; sizes and constants too."""
+    found: dict[Node, None] = {}
+    for tree in trees:
+        _gather(tree, frozenset(), found, whole=lambda _: False, sizes=True)
+    return [node for node in found if isinstance(node, Symbol)]
+
+
+def quantities(*trees: Node) -> list[Node]:
+    """What the value depends on: names, unknown functions, probabilities and opaque derivatives."""
+    found: dict[Node, None] = {}
+    for tree in trees:
+        _gather(tree, frozenset(), found, whole=_is_one_quantity, sizes=False)
+    return [node for node in found if not _is_built_in(node)]
+
+
+def sizes(*trees: Node) -> set[Node]:
+    """Names that count something: the bounds of sums, and the n of `I_n`."""
+    found: list[Node] = []
+    for node in (node for tree in trees for node in walk(tree)):
+        if isinstance(node, Reduce) and node.upper:
+            found.append(node.upper)
+        elif isinstance(node, Symbol) and node.name == "I":
+            found += node.indices
+    return set(symbols(*found))
+
+
+def only_in(these: Iterable[Node], those: Iterable[Node]) -> list[Node]:
+    """Those of `these` with no counterpart in `those`. The family x_• covers x and x_1."""
+    others = set(those)
+    named = {other.name for other in others if isinstance(other, Symbol)}
+    families = {o.name for o in others if isinstance(o, Symbol) and ANY_INDEX in o.indices}
+
+    def covered(node: Node) -> bool:
+        if node in others or not isinstance(node, Symbol):
+            return node in others
+        return node.name in (named if ANY_INDEX in node.indices else families)
+
+    return [node for node in these if not covered(node)]
+
+
+def member(name: Node) -> Node:
+    """A family's name as a given would write it: `x_i` for `x_•`."""
+    if not isinstance(name, Symbol):
+        return rewrite(name, lambda part: member(part) if isinstance(part, Symbol) else None)
+    letters = iter("ijkl" * len(name.indices))
+    indices = tuple(Symbol(next(letters)) if i == ANY_INDEX else i for i in name.indices)
+    return Symbol("i") if name == ANY_INDEX else replace(name, indices=indices)
+
+
+def shown(name: Node) -> str:
+    is_function = isinstance(name, Apply) and not name.arguments
+    return to_text(member(name.function if isinstance(name, Apply) and is_function else name))
+
+
+def _is_one_quantity(node: Node) -> bool:
+    return is_probability(node) or is_opaque(node)
+
+
+def _is_built_in(node: Node) -> bool:
+    return node in _CONSTANTS or (isinstance(node, Symbol) and node.name in ("I", r"\mathbf{1}"))
+
+
+def _gather(
+    node: Node,
+    bound: frozenset[Node],
+    found: dict[Node, None],
+    *,
+    whole: Callable[[Node], bool],
+    sizes: bool,
+) -> None:
+    below: Iterable[Node | None] = children(node)
+    match node:
+        case _ if whole(node):
+            found[rewrite(node, lambda part: ANY_INDEX if part in bound else None)] = None
+            return
+        case Symbol():
+            if node not in bound:
+                found[name_of(node, bound)] = None
+            return
+        case Apply(function, arguments):
+            if not sizes and is_unknown_function(node):
+                found[Apply(name_of(function, bound), ())] = None
+            below = arguments
+        case Entry(of):
+            below = [of]
+        case Call("under"):
+            return
+        case Reduce(index=index, body=body):
+            bound |= {index} if index else set()
+            below = below if sizes else [body]
+        case Integral(variable=variable) | At(variable=variable):
+            bound |= {variable}
+    for child in below:
+        if child is not None:
+            _gather(child, bound, found, whole=whole, sizes=sizes)

@@ -1,0 +1,204 @@
+"""What an author may have taken for granted. A step that one of these makes true is no error."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from derive.meaning.context import Context
+from derive.meaning.laws import flattened
+from derive.notation import read, to_latex
+from derive.notation.tree import (
+    ONE,
+    TWO,
+    Apply,
+    Call,
+    Derivative,
+    Div,
+    Mul,
+    Node,
+    Number,
+    Pow,
+    Reduce,
+    Symbol,
+    call,
+    number,
+    walk,
+)
+from worked_solutions.documents.checking.names import (
+    ANY_INDEX,
+    is_statistic,
+    law_name,
+    member,
+    name_of,
+    only_in,
+    quantities,
+    rewrite,
+    symbols,
+)
+from worked_solutions.documents.checking.readings import Reading
+
+_MOST_ALONE = 4
+_WEIGHTS = frozenset({r"\pi", "p", "q", "w", "r", r"\gamma", r"\alpha", r"\theta", r"\phi", "P"})
+_WORDS = {
+    "symmetric": r"symmetr|covariance|definite|hessian|kernel|gram\b|precision|projection|scatter",
+    "orthogonal": r"orthogonal|orthonormal|rotation|unitary|eigen|singular value|SVD",
+    "idempotent": r"idempotent|project|hat matrix|cent(?:e?r)ing",
+    "diagonal": r"diagonal|commut",
+    "unit": r"unit (?:vector|length|norm)|normali[sz]ed|orthonormal",
+    "centred": r"cent(?:re|ere)d|zero[- ]mean|mean[- ]zero|mean (?:of )?(?:0|zero)|standardi[sz]ed",
+    "weights": r"one[- ]hot|(?:sum|add)s? (?:up )?to (?:one|1|unity)|probabilit|weights|responsib",
+    "binary": r"one[- ]hot|binary|indicator|bernoulli|labels?\b|dummy",
+}
+PROPERTY_WORDS = {name: re.compile(pattern, re.I) for name, pattern in _WORDS.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Rescue:
+    """`reading` is the step on the supposition; `givens` would state it, where any can."""
+
+    reading: Reading
+    supposition: str
+    givens: tuple[str, ...] = ()
+
+
+def rescues(
+    reading: Reading, context: Context, named: frozenset[str], text: str
+) -> Iterator[Rescue]:
+    """`named` holds the properties that the prose mentions, and `text` is the step as written."""
+    for givens in _suppositions(reading, context, named):
+        if givens:
+            assumed = reading.assuming([read(given) for given in givens])
+            yield Rescue(assumed, ", ".join(givens), tuple(givens))
+    yield from _other_conventions(reading, context, text)
+
+
+def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> Iterator[list[str]]:
+    names = [name for name in quantities(reading.left, reading.right) if isinstance(name, Symbol)]
+    shapes = {name: _shape(name, context) for name in names}
+    scalars = [name for name in names if shapes[name] is None]
+    vectors = [name for name in names if (shape := shapes[name]) and shape[1] == ONE]
+    matrices = [name for name in names if shapes[name] and name not in vectors]
+    families = [name for name in names if ANY_INDEX in name.indices]
+    free = only_in(names, reading.declared)
+
+    def each(
+        template: str, subjects: Sequence[Symbol], word: str | None = None
+    ) -> Iterator[list[str]]:
+        """Of each subject, then of all. For a declared one, the prose must name the property."""
+        chosen = [s for s in subjects if word in named or s in free]
+        givens = [template.replace("@", to_latex(member(subject))) for subject in chosen]
+        yield from ([given] for given in givens[:_MOST_ALONE])
+        yield givens if len(givens) > 1 else []
+
+    if any(map(_minds_signs, reading.nodes())):
+        yield from each("@ > 0", scalars)
+        yield from each("0 < @ < 1", scalars)
+    yield from each(r"@ \text{ symmetric}", matrices, "symmetric")
+    for word, template, subjects in (
+        ("orthogonal", r"@^\top @ = I", matrices),
+        ("orthogonal", r"@ \text{ orthogonal}", matrices),
+        ("idempotent", r"@ \text{ idempotent}", matrices),
+        ("diagonal", r"@ \text{ diagonal}", matrices),
+        ("unit", r"@^\top @ = 1", vectors),
+        ("binary", r"@ \in \{0, 1\}", scalars),
+        ("binary", r"@ \in \{-1, 1\}", scalars),
+    ):
+        yield from each(template, subjects, word) if word in named else ()
+    for total, family in _totals(reading, families):
+        if "weights" in named or family.name in _WEIGHTS:
+            yield [f"{total} = 1"]
+        if "centred" in named:
+            yield [f"{total} = 0"]
+    yield from _about_randomness(reading, names, context)
+
+
+def _shape(name: Symbol, context: Context) -> tuple[Node, Node] | None:
+    known = context.declarations
+    found = known.get(name.key) or known.get((re.sub(r"_(\w)$", r"_{\1}", to_latex(name)), 0))
+    return found.shape if found else None
+
+
+def _minds_signs(node: Node) -> bool:
+    if isinstance(node, Pow):
+        return not (isinstance(node.exponent, Number) and node.exponent.value.denominator == 1)
+    signed = ("sqrt", "root", "bars", "abs", "norm", "max", "min", "ln", "sign", "SD")
+    return isinstance(node, Call) and node.function in signed
+
+
+def _totals(reading: Reading, families: Sequence[Symbol]) -> Iterator[tuple[str, Symbol]]:
+    """Each sum of one family alone, over a range that the step sums it over."""
+    found = {}
+    for node in reading.nodes():
+        if isinstance(node, Reduce) and node.operator == "sum" and node.index:
+            for part in (part for part in walk(node.body) if isinstance(part, Symbol)):
+                if (
+                    node.index in part.indices
+                    and name_of(part, frozenset([node.index])) in families
+                ):
+                    found[to_latex(replace(node, body=part))] = part
+    yield from list(found.items())[:_MOST_ALONE]
+
+
+def _about_randomness(
+    reading: Reading, names: Sequence[Symbol], context: Context
+) -> Iterator[list[str]]:
+    inside = symbols(*filter(is_statistic, reading.nodes()))
+    random_letters = {
+        key[0].partition("_")[0] for key, known in context.declarations.items() if known.random
+    }
+    random = [to_latex(member(n)) for n in names if n in inside and n.name in random_letters]
+    if not random:
+        return
+    independent = [rf"{', '.join(random)} \text{{ independent}}"]
+    yield independent
+    for name in random[:_MOST_ALONE]:
+        yield [rf"\mathbb{{E}}[{name}] = 0"]
+        yield [*independent, rf"\mathbb{{E}}[{name}] = 0"]
+
+
+def _other_conventions(reading: Reading, context: Context, text: str) -> Iterator[Rescue]:
+    def changed(change: Callable[[Node], Node | None], supposition: str) -> Iterator[Rescue]:
+        facts = tuple(replace(fact, tree=rewrite(fact.tree, change)) for fact in reading.facts)
+        other = replace(reading.with_sides(change), facts=facts)
+        if (other.left, other.right, other.givens) != (reading.left, reading.right, reading.givens):
+            yield Rescue(other, supposition)
+
+    if re.search(r"log(?!_)", text):
+        for base in (2, 10):
+            yield from changed(_logarithm_to(number(base)), f"the logarithm is to base {base}")
+    yield from changed(_other_parameter, "the law is given by its scale or standard deviation")
+    if "%" in text:
+        hundred = Number(Fraction(100))
+        yield Rescue(replace(reading, right=Mul((hundred, reading.right))), "both are percentages")
+        yield Rescue(replace(reading, left=Mul((hundred, reading.left))), "both are percentages")
+    shaped = any(known.shape for known in context.declarations.values())
+    if shaped and any(isinstance(node, Derivative) for node in reading.nodes()):
+        yield from changed(_transposed_derivative, "derivatives are laid out the other way round")
+
+
+def _logarithm_to(base: Node) -> Callable[[Node], Node | None]:
+    def change(node: Node) -> Node | None:
+        if isinstance(node, Call) and node.function == "ln" and len(node.arguments) == 1:
+            return Div(call("ln", rewrite(node.arguments[0], change)), call("ln", base))
+        return None
+
+    return change
+
+
+def _other_parameter(node: Node) -> Node | None:
+    name = law_name(node)
+    if not isinstance(node, Apply) or name not in ("normal", "gamma", "exponential"):
+        return None
+    *others, last = flattened(node.arguments)
+    if name == "normal" and isinstance(last, Pow):
+        return None
+    return replace(
+        node, arguments=(*others, Pow(last, TWO) if name == "normal" else Div(ONE, last))
+    )
+
+
+def _transposed_derivative(node: Node) -> Node | None:
+    return call("transpose", node) if isinstance(node, Derivative) else None

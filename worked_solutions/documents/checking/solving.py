@@ -1,0 +1,176 @@
+"""Equations being solved: each row must keep the solutions of a row before it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from derive.notation.tree import (
+    COMPARISONS,
+    Chain,
+    Derivative,
+    Logic,
+    Node,
+    Pow,
+    Span,
+    Symbol,
+    walk,
+)
+from worked_solutions.documents.checking.definitions import is_variance
+from worked_solutions.documents.checking.lines import Line
+from worked_solutions.documents.checking.names import (
+    estimated,
+    member,
+    name_of,
+    only_in,
+    quantities,
+    symbols,
+    varied,
+    without_spans,
+)
+from worked_solutions.documents.checking.readings import Reader, Reading
+from worked_solutions.documents.checking.trial import Finding, Trial
+from worked_solutions.documents.prose import Cue
+
+_ROWS_KEPT = 4
+_LONGEST_RUN = 12
+_SHORT_LEAD_IN = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    statement: Node
+    line: Line
+    span: Span
+    # The symbol that the run of rows is solved for, if that is known yet.
+    unknown: Symbol | None
+    # It only says what a name stands for.
+    defines: bool = False
+
+
+class Solver:
+    def __init__(self, trial: Trial) -> None:
+        self._trial = trial
+        self._rows: deque[Row] = deque(maxlen=_ROWS_KEPT)
+
+    def remember(self, statement: Node, line: Line, span: Span, *, defines: bool = False) -> None:
+        derivative = next((n for n in walk(statement) if isinstance(n, Derivative)), None)
+        variable = varied(derivative) if derivative else None
+        last = self._rows[-1] if self._rows and runs_on(self._rows[-1].line, line) else None
+        unknown = (
+            _plain(variable) if isinstance(variable, Symbol) else last.unknown if last else None
+        )
+        self._rows.append(Row(without_spans(statement), line, span, unknown, defines))
+
+    def follows(
+        self, statement: Node, line: Line, later: Sequence[Line], reader: Reader, operator: str
+    ) -> tuple[Row, Finding] | None:
+        """A recent row that `statement` is equivalent to (`iff`), or follows from (`implies`)."""
+        for row in self._candidates(statement, line, reader):
+            if operator == "iff" or runs_on(row.line, line):
+                finding = self.compare(row, statement, [line, *later], reader, operator)
+                if finding.holds:
+                    return row, finding
+        return None
+
+    def previous(self, line: Line) -> Row | None:
+        """The row that `line` stands directly after, if that is being solved."""
+        row = self._rows[-1] if self._rows else None
+        linked = row and (line.statement.link or not row.defines)
+        return row if row and linked and runs_on(row.line, line) else None
+
+    def compare(
+        self, row: Row, statement: Node, run: Sequence[Line], reader: Reader, operator: str
+    ) -> Finding:
+        unknowns = _unknowns(row, statement, run)
+        return self._trial.run(Reading(row.statement, operator, statement, unknowns), reader)
+
+    def is_derivation(self, row: Row, statement: Node, run: Sequence[Line]) -> bool:
+        """Rows that end in one solved unknown and lose no name on the way are no system."""
+        if run[0].statement.link:
+            return True
+        solved = [line for line in rows_from(run) if solved_for(line)]
+        if len({solved_for(line) for line in solved}) != 1:
+            return False
+        kept = _plain_names(*(term.tree for line in solved for term in line.terms if term.tree))
+        return not only_in(_plain_names(statement), kept) and row.statement != statement
+
+    def _candidates(self, statement: Node, line: Line, reader: Reader) -> Iterator[Row]:
+        names = _plain_names(statement)
+        for row in reversed(self._rows):
+            theirs = _plain_names(row.statement)
+            near = runs_on(row.line, line) and not row.defines
+            alike = not only_in(names, theirs) and (not row.defines or not only_in(theirs, names))
+            if row.line.section == line.section and row.line is not line and (near or alike):
+                yield row
+
+
+def equation_of(line: Line, later: Sequence[Line] = ()) -> Node | None:
+    """The line's first relation, with any alternatives beside it: `x = 1 or x = -1`."""
+    left, right, operator = line.terms[0].tree, line.terms[1].tree, line.signs[0].operator
+    if left is None or right is None or operator not in COMPARISONS:
+        return None
+    parts: list[Node] = [Chain((left, right), (operator,))]
+    for other in later:
+        alternative = equation_of(other) if is_alternative(other, line) else None
+        if alternative is None:
+            break
+        parts.append(alternative)
+    return parts[0] if len(parts) == 1 else Logic("or", tuple(parts))
+
+
+def is_alternative(line: Line, first: Line) -> bool:
+    if line.statement.beside and line.terms[0].tree == first.terms[0].tree:
+        return True
+    return (line.statement.words or line.formula.before.strip(" ,")) == "or" and line.is_aside
+
+
+def runs_on(earlier: Line, line: Line) -> bool:
+    """Whether `line` is the next row, or the next display after a few words."""
+    if line.statement.link:
+        return earlier.section == line.section
+    if line.formula is earlier.formula:
+        return not line.statement.beside
+    gap = line.formula.outer[0] - max(earlier.formula.outer[1], earlier.terms[-1].span[1])
+    new_start = line.cues & {Cue.DEFINITION} or line.is_aside or earlier.section != line.section
+    return gap < _SHORT_LEAD_IN and not new_start
+
+
+def rows_from(run: Sequence[Line]) -> Iterator[Line]:
+    """The first line and those that run on from it."""
+    yield run[0]
+    for earlier, line in pairwise(run[:_LONGEST_RUN]):
+        if not runs_on(earlier, line):
+            return
+        yield line
+
+
+def solved_for(line: Line) -> Symbol | None:
+    for own, other in (line.terms[:2], line.terms[1::-1]):
+        name = own.tree.base if isinstance(own.tree, Pow) and is_variance(own.tree) else own.tree
+        if isinstance(name, Symbol) and other.tree and name_of(name) not in symbols(other.tree):
+            return _plain(name)
+    return None
+
+
+def _plain(symbol: Symbol) -> Symbol:
+    return name_of(estimated(symbol) or symbol)
+
+
+def _plain_names(*trees: Node) -> list[Node]:
+    return [_plain(q) if isinstance(q, Symbol) else q for q in quantities(*trees)]
+
+
+def _unknowns(row: Row, statement: Node, run: Sequence[Line]) -> tuple[Node, ...]:
+    """What was differentiated by, or what the rows end by giving, or the likeliest letter."""
+    present = [name for name in symbols(statement) if name in quantities(statement)]
+    guesses = [row.unknown, *(solved_for(line) for line in rows_from(run))]
+    guesses += [_plain(name) for name in present if estimated(name)]
+    guesses += [Symbol("x"), *map(_plain, present)]
+    for guess in guesses:
+        written = [name for name in symbols(row.statement, statement) if _plain(name) == guess]
+        if guess and any(_plain(name) == guess for name in present):
+            return (member(guess if guess in written else written[0]),)
+    return ()

@@ -1,0 +1,176 @@
+"""Put one step to the judge, under each reading in turn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.meaning import MeaningError, interpret
+from derive.meaning.context import Context
+from derive.meaning.scopes import bound_by
+from derive.notation import to_text
+from derive.notation.tree import (
+    Apply,
+    Chain,
+    Derivative,
+    Dots,
+    Logic,
+    Node,
+    Symbol,
+    children,
+    map_children,
+    walk,
+)
+from worked_solutions.documents.checking.names import is_index_letter, is_opaque, is_probability
+from worked_solutions.documents.checking.readings import Reader, Reading
+from worked_solutions.errors import QuestionError
+from worked_solutions.judge import Status, Verdict, judge_step
+from worked_solutions.judge.decision import undecided
+
+_MOST_PARTS = 6
+_MAX_PEELING = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """The step as written, and the verdict on the reading that settled it or went furthest."""
+
+    step: Reading
+    reading: Reading
+    verdict: Verdict
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict.same is True
+
+    @property
+    def fails(self) -> bool:
+        """It is false as read. Whether the author is wrong is another question."""
+        return self.verdict.same is False
+
+
+class Trial:
+    """Remembers its verdicts, for documents repeat themselves."""
+
+    def __init__(self) -> None:
+        self._verdicts: dict[object, Verdict] = {}
+        self._usable: dict[tuple[Node, ...], bool] = {}
+
+    def run(self, step: Reading, reader: Reader) -> Finding:
+        finding = self._climb(step, reader)
+        if finding.holds:
+            return finding
+        constrained = reader.constrained(finding.reading)
+        if constrained and (verdict := self.verdict(constrained)).same:
+            return Finding(step, constrained, verdict)
+        if not finding.fails and step.operator == "=" and step.up_to is None:
+            return self.by_parts(step, reader) or finding
+        return finding
+
+    def verdict(self, reading: Reading) -> Verdict:
+        # Boldness is no part of a tree's equality, yet it bears on shapes.
+        bold = frozenset(n for n in reading.nodes() if isinstance(n, Symbol) and n.bold)
+        key = replace(reading, facts=(), definitions=(), conventions=reading.givens), bold
+        if key not in self._verdicts:
+            self._verdicts[key] = self._ask(reading, hint=False)
+        return self._verdicts[key]
+
+    def with_hint(self, reading: Reading) -> Verdict:
+        return self._ask(reading, hint=True)
+
+    def context(self, reading: Reading) -> Context:
+        """The shapes and laws that the engine takes the names to have."""
+        try:
+            return interpret(self.usable_givens(reading), [_whole(reading)])[0]
+        except MeaningError:
+            return Context()
+
+    def usable_givens(self, reading: Reading) -> tuple[Node, ...]:
+        """An author's remarks are picked up unasked, so one that makes no sense is left out."""
+        if self._are_usable(reading.givens):
+            return reading.givens
+        kept: tuple[Node, ...] = ()
+        for given in reading.givens:
+            kept += (given,) if self._are_usable((*kept, given)) else ()
+        return kept
+
+    def _are_usable(self, givens: tuple[Node, ...]) -> bool:
+        if givens not in self._usable:
+            try:
+                interpret(givens, [])
+            except MeaningError:
+                self._usable[givens] = False
+            else:
+                self._usable[givens] = True
+        return self._usable[givens]
+
+    def _ask(self, reading: Reading, *, hint: bool) -> Verdict:
+        reading = reading.with_sides(_as_quantity)
+        try:
+            return judge_step(
+                reading.left,
+                reading.operator,
+                reading.right,
+                self.usable_givens(reading),
+                variables=reading.variables,
+                up_to=reading.up_to,
+                hint=hint,
+            )
+        except QuestionError as error:
+            return undecided(str(error))
+
+    def _climb(self, step: Reading, reader: Reader) -> Finding:
+        findings = []
+        for reading in reader.ladder(step):
+            findings.append(Finding(step, reading, self.verdict(reading)))
+            if findings[-1].holds:
+                break
+        return findings[-1]
+
+    def by_parts(self, step: Reading, reader: Reader, depth: int = _MAX_PEELING) -> Finding | None:
+        """Sides that the engine cannot take whole are equal if they differ only in equal parts."""
+        parts = _differing_parts(step.left, step.right)
+        if not parts or len(parts) > _MOST_PARTS or not depth:
+            return None
+        findings = []
+        for left, right in parts:
+            part = replace(step, left=left, right=right)
+            finding: Finding | None = self._climb(part, reader)
+            if finding and not finding.holds:
+                finding = None if finding.fails else self.by_parts(part, reader, depth - 1)
+            if finding is None:
+                return None
+            findings.append(finding)
+        weakest = max(findings, key=lambda each: each.verdict.status is not Status.PROVED)
+        return replace(weakest, step=step)
+
+
+def _whole(reading: Reading) -> Node:
+    pair = (reading.left, reading.right)
+    return Logic("and", pair) if reading.operator in ("iff", "implies") else Chain(pair, ("=",))
+
+
+def _as_quantity(node: Node) -> Node | None:
+    """A derivative of something unknown becomes a name, so that it is not taken for zero."""
+    if not is_opaque(node):
+        return None
+    indices = (i for part in walk(node) if isinstance(part, Symbol) for i in part.indices)
+    running = tuple(dict.fromkeys(filter(is_index_letter, indices)))
+    bold = any(isinstance(part, Symbol) and part.bold for part in walk(node))
+    return Symbol(f"({to_text(node)})", running, bold, span=node.span)
+
+
+def _differing_parts(left: Node, right: Node) -> list[tuple[Node, Node]]:
+    """The unequal children of two nodes that are otherwise alike."""
+    if (
+        isinstance(left, Symbol | Derivative)
+        or is_probability(left)
+        or _frame(left) != _frame(right)
+    ):
+        return []
+    return [(a, b) for a, b in zip(children(left), children(right), strict=True) if a != b]
+
+
+def _frame(node: Node) -> tuple[Node | None, ...]:
+    """What is left of a node without its operands."""
+    function = node.function if isinstance(node, Apply) else None
+    return map_children(node, lambda _: Dots()), function, bound_by(node)

@@ -1,0 +1,92 @@
+"""Turn what was found about a sign into the `Step` that a person reads."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.notation.tree import Span
+from worked_solutions.documents.checking.lines import Line, Term
+from worked_solutions.documents.checking.trial import Finding
+from worked_solutions.documents.document import Document
+from worked_solutions.documents.results import STATUSES, Repair, Step, StepStatus
+from worked_solutions.documents.statements import Sign
+from worked_solutions.judge import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One sign of a line, with the sides that are compared across it."""
+
+    line: Line
+    left: Term
+    sign: Sign
+    right: Term
+
+
+class Wording:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def plain(
+        self, link: Link, status: StepStatus, message: str, needs: tuple[str, ...] = ()
+    ) -> Step:
+        anchor = link.sign.start, link.sign.end
+        location = self._document.locate(link.right.span if link.right.text else anchor)
+        sign = self._document.text.text[slice(*anchor)]
+        return Step(
+            status,
+            message,
+            location,
+            link.left.text,
+            sign,
+            link.right.text,
+            needs=needs,
+            anchor=anchor,
+        )
+
+    def unreadable(self, link: Link, term: Term) -> Step:
+        assert term.error is not None
+        start, end = (term.side.start + offset for offset in term.error.span)
+        step = self.plain(link, "unreadable", _sentence(term.error.message))
+        return replace(step, location=self._document.locate((start, end))) if term.text else step
+
+    def confirmed(self, link: Link, finding: Finding, message: str = "") -> Step:
+        status = next(each for each in STATUSES if each == finding.verdict.status)
+        step = self.plain(link, status, message or finding.verdict.message)
+        return replace(step, using=self._grounds(finding))
+
+    def refuted(
+        self, link: Link, finding: Finding, verdict: Verdict, wrong: Term, other: Span
+    ) -> Step:
+        """`verdict` has `wrong` on its right, and may hold a repair for it."""
+        span, repair = wrong.span, None
+        slip, text = verdict.slip, wrong.side.text
+        if slip and slip.span and slip.span[1] <= len(text):
+            start, end = slip.span
+            span = wrong.side.start + start, wrong.side.start + end
+            repair = Repair(
+                slip.kind, " ".join((text[:start] + slip.replacement + text[end:]).split())
+            )
+        return replace(
+            self.plain(link, "refuted", finding.verdict.message),
+            location=self._document.locate(span),
+            against=self._document.locate(other),
+            counterexample=finding.verdict.counterexample,
+            repair=repair,
+            using=self._grounds(finding),
+        )
+
+    def line_of(self, span: Span) -> str:
+        location = self._document.locate(span)
+        elsewhere = location.path != self._document.path or location.cell is not None
+        return str(location).rpartition(":")[0] if elsewhere else f"line {location.line}"
+
+    def _grounds(self, finding: Finding) -> tuple[str, ...]:
+        return tuple(
+            f"{ground.text} ({self.line_of(ground.span)})" if ground.span else ground.text
+            for ground in finding.reading.grounds()
+        )
+
+
+def _sentence(words: str) -> str:
+    return words[:1].upper() + words[1:] + "."

@@ -1,0 +1,1 @@
+"""A `Report` for a terminal, a program, a pull request or a browser."""

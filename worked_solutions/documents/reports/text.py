@@ -1,0 +1,99 @@
+"""The report as a compiler would give it: the place, the line, and what to do."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from worked_solutions.documents.results import STATUSES, Report, Step
+from worked_solutions.documents.traced import Location
+
+_WIDTH = 110
+_MOST_LINES = 4
+_MOST_GROUNDS = 6
+_COLOURS = {"refuted": "red", "unreadable": "yellow", "undecided": "yellow", "assumed": "blue"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def shown_steps(report: Report, *, strict: bool, everything: bool) -> list[Step]:
+    """What the author can act on. Other open steps are only counted, unless asked for."""
+    return [
+        step
+        for step in report.steps
+        if everything
+        or step.status in ("refuted", "unreadable")
+        or (step.status == "undecided" and (strict or step.needs))
+    ]
+
+
+def describe(step: Step) -> Text:
+    colour = _COLOURS.get(step.status, "green")
+    text = Text.assemble(
+        (f"{_safe(str(step.location))}: ", "bold"),
+        (f"{step.status}: ", f"bold {colour}"),
+        _safe(step.message),
+    )
+    margin = len(str(max(step.location.end_line, step.against.end_line if step.against else 0))) + 1
+    excerpts = [(step.location, "^", colour)]
+    if step.against and step.against.lines != step.location.lines:
+        excerpts.append((step.against, "-", "blue"))
+    for location, underline, style in sorted(excerpts, key=lambda each: each[0].line):
+        if (location.path, location.cell) == (step.location.path, step.location.cell):
+            for number, source, marks in _excerpt(location, underline):
+                text.append(f"\n{number:>{margin}} | ", "dim").append(source)
+                text.append(f"\n{'':>{margin}} | ", "dim").append(marks, f"bold {style}")
+    for label, note in notes(step):
+        text.append(f"\n{'':>{margin}} = ", "dim").append(f"{label}: ", "bold").append(_safe(note))
+    return text
+
+
+def notes(step: Step) -> Iterator[tuple[str, str]]:
+    if step.against and (step.against.path, step.against.cell) != (
+        step.location.path,
+        step.location.cell,
+    ):
+        yield "disagrees with", str(step.against)
+    if step.repair:
+        yield f"repair ({step.repair.kind.replace('_', ' ')})", step.repair.repaired
+    if step.status == "refuted" and step.using:
+        more = len(step.using) - _MOST_GROUNDS
+        yield (
+            "using",
+            "; ".join(step.using[:_MOST_GROUNDS]) + (f"; and {more} more" if more > 0 else ""),
+        )
+    for given in step.needs:
+        is_tex = step.location.path.lower().endswith("tex")
+        yield (
+            "to settle it",
+            f"% worked: given {given}" if is_tex else f"<!-- worked: given {given} -->",
+        )
+
+
+def summary(reports: Sequence[Report]) -> str:
+    counts = Counter(step.status for report in reports for step in report.steps)
+    steps, files = counts.total(), len(reports)
+    found = f"{steps} step{'s' * (steps != 1)} in {files} file{'s' * (files != 1)}"
+    return f"{found}: {', '.join(f'{counts[status]} {status}' for status in STATUSES)}."
+
+
+def _excerpt(location: Location, underline: str) -> Iterator[tuple[int, str, str]]:
+    """Each line that the location touches, cut to a window round it, and the marks under it."""
+    for number, line in list(enumerate(location.lines, location.line))[:_MOST_LINES]:
+        line = _safe(line).rstrip()
+        start = location.column - 1 if number == location.line else len(line) - len(line.lstrip())
+        end = location.end_column - 1 if number == location.end_line else len(line)
+        first = max(0, min(start - _WIDTH // 4, len(line) - _WIDTH))
+        window = line[first : first + _WIDTH]
+        before, after = "…" * (first > 0), "…" * (first + _WIDTH < len(line))
+        indent = cell_len(before + line[first:start])
+        marks = underline * max(cell_len(line[start : min(end, first + _WIDTH)]), 1)
+        yield number, before + window + after, " " * indent + marks
+
+
+def _safe(text: str) -> str:
+    """A document's control characters must not reach the terminal."""
+    return _CONTROL.sub(" ", text)

@@ -1,0 +1,71 @@
+"""What a check finds: one `Step` for every relation sign of a document."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from derive.notation.tree import Span
+from worked_solutions.documents.traced import Location
+from worked_solutions.judge import Counterexample
+
+StepStatus = Literal["proved", "tested", "rounded", "assumed", "undecided", "unreadable", "refuted"]
+STATUSES: tuple[StepStatus, ...] = get_args(StepStatus)
+CONFIRMED = frozenset({"proved", "tested", "rounded"})
+OPEN = frozenset({"undecided", "unreadable"})
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """A small edit that makes a refuted step hold. `repaired` is the whole side after it."""
+
+    kind: str
+    repaired: str
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """`location` is the part to mend, if anything is wrong, and otherwise the right-hand side."""
+
+    status: StepStatus
+    message: str
+    location: Location
+    left: str = ""
+    sign: str = ""
+    right: str = ""
+    # For a refuted step: the line that it disagrees with.
+    against: Location | None = None
+    counterexample: Counterexample | None = None
+    repair: Repair | None = None
+    # For an undecided step: givens under which it holds.
+    needs: tuple[str, ...] = ()
+    # Definitions, givens and conventions that the verdict rests on.
+    using: tuple[str, ...] = ()
+    # Where its sign stands in the expanded text of the document.
+    anchor: Span = field(default=(0, 0), repr=False, compare=False)
+
+    @property
+    def line(self) -> int:
+        return self.location.line
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    path: str
+    steps: tuple[Step, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def counts(self) -> dict[StepStatus, int]:
+        found = Counter(step.status for step in self.steps)
+        return {status: found[status] for status in STATUSES}
+
+    @property
+    def first_wrong(self) -> Step | None:
+        return next((step for step in self.steps if step.status == "refuted"), None)
+
+    def failures(self, *, strict: bool = False) -> tuple[Step, ...]:
+        """The refuted steps; with `strict`, the undecided and unreadable ones too."""
+        failing = {"refuted", *(OPEN if strict else ())}
+        return tuple(step for step in self.steps if step.status in failing)
