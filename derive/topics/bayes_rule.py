@@ -20,10 +20,11 @@ Costs = Mapping[str, Mapping[str, Any]]
 
 
 class NormalCdf(Written):
-    """Φ(z), which SymPy knows only through erf."""
+    """Φ(z), which SymPy knows only through the error function."""
 
     def value(self) -> sp.Expr:
-        return (1 + sp.erf(self.args[0] / sp.sqrt(2))) / 2
+        # Unlike 1 + erf, this keeps its digits far out in the lower tail.
+        return sp.erfc(-self.args[0] / sp.sqrt(2), evaluate=False) / 2
 
     def _latex(self, printer: Any) -> str:
         inside = printer.show(self.args[0])
@@ -197,7 +198,7 @@ def _solved_if_linear(side: sp.Expr, level: sp.Expr, x: sp.Symbol) -> sp.Rel | N
     if slope.has(x) or not (slope.is_positive or slope.is_negative):
         return None
     parts = (sp.expand(-side.subs(x, 0) / slope), Factors(1 / slope, level))
-    threshold = Terms(*(part for part in parts if part != 0))
+    threshold = Terms(*(part for part in parts if plain(part) != 0))
     return (sp.Gt if slope.is_positive else sp.Lt)(x, threshold, evaluate=False)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 import sympy as sp
+from scipy import stats
 
 from derive.topics import ModelError, bayes_rule, latex, naive_bayes, prediction, qda
 from derive.topics.densities import laplace, normal
@@ -14,6 +15,16 @@ IDENTITY = [[1, 0], [0, 1]]
 def test_a_threshold_is_written_as_the_midpoint_plus_a_shift():
     rule = bayes_rule.two_class_rule(DENSITIES, {"A": 100, "B": 1}, x).results["rule"]
     assert latex(rule) == r"x > 15 + \frac{5}{2} \ln 100"
+
+
+def test_equal_priors_leave_the_midpoint_alone():
+    rule = bayes_rule.two_class_rule(DENSITIES, {"A": 1, "B": 1}, x).results["rule"]
+    assert latex(rule) == "x > 15"
+
+
+def test_a_detection_rate_far_in_the_tail_keeps_its_digits():
+    rate = bayes_rule.detection_rate(normal(x, 0, 1), x > 30, sp.Symbol("s"))["rate"]
+    assert float(rate) == pytest.approx(stats.norm.sf(30), abs=0, rel=1e-9)
 
 
 def test_only_differences_of_costs_matter():
