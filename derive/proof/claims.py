@@ -12,6 +12,7 @@ from derive.notation import tree
 from derive.notation.tree import Node
 from derive.proof.domain import Requirement
 from derive.proof.facts import Contradiction, take_in
+from derive.proof.generic import is_generically_nonzero
 from derive.proof.lemmas import note_evident_signs
 from derive.proof.polynomial import NONZERO, Poly, total
 from derive.proof.rational import content_of, factor
@@ -19,7 +20,6 @@ from derive.proof.relations import (
     Evaluator,
     Statement,
     comparisons,
-    is_generically_nonzero,
     read_statement,
 )
 from derive.proof.scaling import differ_by_constant, differ_by_scale

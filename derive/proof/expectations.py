@@ -25,7 +25,7 @@ from derive.proof.polynomial import (
     without,
 )
 from derive.proof.powers import Abs, Exp, exp, exponent_of
-from derive.proof.rewriting import rewrite, vary
+from derive.proof.rewriting import only, rewrite, vary
 from derive.proof.signs import assume, is_known, sign
 from derive.proof.steps import Delta, Sign, delta
 from derive.proof.sums import Sum, new_index, sum_over_all
@@ -224,7 +224,7 @@ def _by_members(monomial: Monomial, condition: Condition) -> Poly | None:
             continue
         if len(gaps) == 1:
             twin = single(a) if isinstance(a, Letter) else a.poly
-            same = mean(rewrite(bare(monomial), {b: twin}.get, b.free), condition)
+            same = mean(rewrite(bare(monomial), only(b, twin), b.free), condition)
             with supposing():
                 assume(gaps[0], NONZERO)
                 apart = _moment(monomial, condition)
@@ -288,14 +288,14 @@ def _of_normal_vector(
     k = new_index(ONE, variable.shape[0])
     column = basis(k.poly, ONE, *variable.shape)
     linear = exponent_of(monomial)
-    slope = sum_over_all([k], vary(linear, name, {variable: column}.get) * column)
+    slope = sum_over_all([k], vary(linear, name, only(variable, column)) * column)
     if slope.random or linear != multiply(transpose(slope), x):
         return None
     for atom, _ in monomial:
         if isinstance(atom, Spelled):
             axis = next(single(a) for a, _ in atom.label if type(a) is Unit)
             rest = without(monomial, atom)
-            moved = vary(rest, name, {variable: multiply(covariance, axis)}.get)
+            moved = vary(rest, name, only(variable, multiply(covariance, axis)))
             return mean(multiply(transpose(axis), centre) * rest + moved, condition)
     spread = multiply(transpose(slope), covariance, slope).scaled(HALF)
     return exp(multiply(transpose(slope), centre) + spread)

@@ -83,9 +83,16 @@ def odd_root(value: Poly, degree: int) -> Poly:
     return signum(value) * absolute(value, Fraction(1, degree))
 
 
+def _of_many(combine: Callable[[Poly, Poly], Poly]) -> Callable[..., Poly]:
+    def folded(*values: Poly) -> Poly:
+        return reduce(combine, values)
+
+    return folded
+
+
 OTHER: dict[str, Callable[..., Poly]] = {
-    "max": lambda *values: reduce(maximum, values),
-    "min": lambda *values: reduce(minimum, values),
+    "max": _of_many(maximum),
+    "min": _of_many(minimum),
     "binomial": special.binomial,
     "transpose": transpose,
     "trace": trace,

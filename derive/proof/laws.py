@@ -8,7 +8,7 @@ from derive.proof.integrals import Area, integrate, variable_between
 from derive.proof.polynomial import HALF, ONE, POSITIVE, ZERO, Atom, Poly, deep_atoms, linearly
 from derive.proof.powers import absolute, exp, raised, sqrt
 from derive.proof.rational import reciprocal
-from derive.proof.rewriting import differentiate, rewrite, substitute
+from derive.proof.rewriting import differentiate, only, rewrite, substitute
 from derive.proof.series import split_geometric
 from derive.proof.signs import sign
 from derive.proof.special import gamma
@@ -65,7 +65,7 @@ def mean_under(law: str, parameters: list[Poly], variable: Atom, body: Poly) -> 
     """Raises `OutOfReach` unless the mean is seen to exist."""
 
     def at(value: Poly) -> Poly:
-        return rewrite(body, {variable: value}.get, variable.free)
+        return rewrite(body, only(variable, value), variable.free)
 
     if law == "bernoulli":
         return parameters[0] * at(ONE) + (ONE - parameters[0]) * at(ZERO)

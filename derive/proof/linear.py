@@ -48,7 +48,9 @@ def _eliminate(rows: list[Row]) -> list[Row]:
     if loose := above.keys() ^ below.keys():
         return [row for row in rows if loose.isdisjoint(row[0].terms)]
     chosen = min(above, key=lambda monomial: above[monomial] * below[monomial])
-    kept, lower, upper = [], [], []
+    kept: list[Row] = []
+    lower: list[Row] = []
+    upper: list[Row] = []
     for value, strict in rows:
         if (weight := value.terms.get(chosen)) is None:
             kept.append((value, strict))

@@ -28,7 +28,9 @@ Decide = Callable[[Poly], int]
 def sign_by_undoing(value: Poly, unknowns: Set[str], decide: Decide) -> int | None:
     """For an irreducible `value`. None if nothing can be undone."""
     groups = {bare(m): c for m, c in collect(value, lambda a: unknowns & a.free).items()}
-    for method in (_of_logarithms, _of_two_sides, _of_root, _of_phi, _of_quadratic, _of_linear):
+    if (found := sign_of_two_sides(value, unknowns, decide)) is not None:
+        return found
+    for method in (_of_logarithms, _of_root, _of_phi, _of_quadratic, _of_linear):
         if (found := method(value, groups, decide)) is not None:
             return found
     return None
@@ -54,16 +56,11 @@ def _of_logarithms(value: Poly, groups: dict[Poly, Poly], decide: Decide) -> int
     return _times(direction, decide(exp(value * reciprocal(slope)) - 1))
 
 
-def _of_two_sides(value: Poly, groups: dict[Poly, Poly], decide: Decide) -> int | None:
+def sign_of_two_sides(value: Poly, unknowns: Set[str], decide: Decide) -> int | None:
     """a e^u + b e^v compares as ln|a| + u against ln|b| + v."""
-    names = frozenset().union(*[each.free for each in groups])
-    sides = collect(value, lambda a: type(a) is Exp and any(a in g.atoms for g in groups))
-    if len(sides) != 2 or not names:
-        return None
-    if any(
-        c.free & names and any(a in g.atoms for a in c.atoms for g in groups)
-        for c in sides.values()
-    ) and all(type(b) is not Log for m in sides for a, _ in m for b in a.parts[0].atoms):
+    unknown = {atom for atom in value.atoms if unknowns & atom.free}
+    sides = collect(value, lambda atom: type(atom) is Exp and atom in unknown)
+    if len(sides) != 2 or any(unknown.intersection(c.atoms) for c in sides.values()):
         return None
     (a, p), (b, q) = ((bare(m) * c, decide(c)) for m, c in sides.items())
     if {p, q} != {POSITIVE, NEGATIVE}:

@@ -47,7 +47,7 @@ class Atom(int):
     @classmethod
     def make(cls, label: Hashable, *parts: Poly) -> Self:
         atoms = workspace().atoms
-        key = (cls, label, parts)
+        key: tuple[object, ...] = (cls, label, parts)
         atom: Self | None = atoms.get(key)
         if atom is None:
             spend(3)

@@ -82,7 +82,7 @@ def numerator(value: Poly) -> Poly:
 
 
 def factor(value: Poly) -> tuple[fmpq, Powers]:
-    """A number, times powers of atoms and of irreducible `Group`s whose leading coefficient is 1."""
+    """A number, times powers of atoms and of monic irreducible `Group`s."""
     if len(value.terms) == 1:
         ((monomial, c),) = value.terms.items()
         return c, dict(monomial)

@@ -6,21 +6,23 @@ from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from itertools import chain
 
+from flint import fmpq
+
 from derive.notation.tree import Logic, Node, Relation
 from derive.proof.cases import by_sign, find_choice, find_kink, in_every_case
 from derive.proof.domain import SIGNS_OF, Requirement
-from derive.proof.equations import KINKS, simplified
-from derive.proof.matrices import Determinant, by_word, is_explicit, letters_of, to_grid
-from derive.proof.monotone import Unsettled, settled, sign_by_undoing
-from derive.proof.polynomial import NIL, NONZERO, POSITIVE, Atom, Poly, bare, deep_atoms
-from derive.proof.powers import Log
-from derive.proof.rational import Group, content_of, factor, numerator, quotient
+from derive.proof.equations import simplified
+from derive.proof.generic import is_generically_nonzero
+from derive.proof.matrices import by_word, is_explicit, to_grid
+from derive.proof.monotone import Unsettled, settled, sign_by_undoing, sign_of_two_sides
+from derive.proof.polynomial import NIL, NONZERO, POSITIVE, Poly
+from derive.proof.rational import Powers, as_fraction, content_of, factor, numerator, quotient
 from derive.proof.signs import SIGNS, even_signs, is_known, number_sign, product_signs, sign
 from derive.proof.sums import Sum
-from derive.proof.symbols import Named, Variable, fresh
+from derive.proof.symbols import fresh
 from derive.proof.translation import Translator
-from derive.proof.words import Spelled, is_matrix, transpose
-from derive.proof.workspace import OutOfReach, spend, supposing, workspace
+from derive.proof.words import is_matrix, transpose
+from derive.proof.workspace import OutOfReach, spend, supposing
 from derive.proof.zero import peelings, summand
 
 _DEEPEST = 14
@@ -59,62 +61,6 @@ def read_statement(node: Node, translate: Translator) -> Statement:
     return Comparison(needs, value, signs)
 
 
-def _real_names(value: Poly) -> set[str]:
-    named = [atom for atom in deep_atoms(value) if isinstance(atom, Named) and atom.free]
-    return {a.name.text for a in named if hasattr(a.label, "_fields") and not a.name.integer}
-
-
-def _is_analytic(atom: Atom) -> bool:
-    if isinstance(atom, Determinant):
-        return len(letters_of(atom.parts[0])) == 1
-    return not isinstance(atom, KINKS)
-
-
-def is_generically_nonzero(value: Poly) -> bool:
-    """Whether it vanishes only on a null set of the values that the givens allow."""
-    known = workspace().knowledge
-    tied = [c.value.free for c in known.constraints if c.signs == NIL]
-    tied += [c.value.free for options in known.alternatives for option in options for c in option]
-    tied += [
-        letter.free
-        for lead in workspace().word_rules
-        for letter, _ in lead
-        if isinstance(letter, Named)
-    ]
-    if any(names & value.free for names in tied) or not all(map(_is_analytic, deep_atoms(value))):
-        return False
-    terms = [bare(monomial) for monomial in value.terms]
-    plain = all(
-        isinstance(a, Variable) and not a.indices and not a.is_integer() for a in value.atoms
-    )
-    for each in terms:
-        others = set().union(*[_real_names(other) for other in terms if other != each])
-        if (plain or _real_names(each) - others) and all(map(_is_generic_factor, each.atoms)):
-            return not plain or (bool(value.free) and not _is_pinned(value))
-    return False
-
-
-def _is_pinned(value: Poly) -> bool:
-    return sign(value) == NIL
-
-
-def _is_generic_factor(atom: Atom) -> bool:
-    if is_known(content_of(atom), NONZERO):
-        return True
-    if isinstance(atom, Sum):
-        inhabited = atom.signs_given(POSITIVE) == POSITIVE
-        return (
-            inhabited and len(atom.bound) == 1 and all(map(_is_generic_factor, atom.parts[0].atoms))
-        )
-    if isinstance(atom, Log | Group):
-        return all(isinstance(a, Variable) and not a.is_integer() for a in atom.parts[0].atoms)
-    return (
-        isinstance(atom, Named | Spelled | Determinant)
-        and not atom.is_integer()
-        and not atom.random
-    )
-
-
 @dataclass(slots=True)
 class Evaluator:
     unknowns: Set[str]
@@ -137,11 +83,15 @@ class Evaluator:
             if needed.exact:
                 if not self._has(needed.value, needed.signs):
                     return None
-            elif self.ignores_null_sets and not is_known(needed.value, needed.signs):
-                if needed.signs != NONZERO or not self.is_negligible(needed.value):
-                    raise OutOfReach
+            elif self.ignores_null_sets and not self._is_met(needed):
+                raise OutOfReach
         value = simplified(statement.value)
         return self._has(self._stand_in(value) if is_matrix(value) else value, statement.signs)
+
+    def _is_met(self, needed: Requirement) -> bool:
+        if is_known(needed.value, needed.signs):
+            return True
+        return needed.signs == NONZERO and self.is_negligible(needed.value)
 
     def _combined(self, statement: Compound) -> bool | None:
         values = [self.truth(part) for part in statement.parts]
@@ -155,11 +105,8 @@ class Evaluator:
         for form in (value, value := simplified(value)):
             if not sign(form) & ~signs or not sign(form) & signs:
                 return bool(sign(form) & signs)
-        if not self.ignores_null_sets and (term := summand(value)) is not None:
-            if is_known(term, signs) and (
-                signs & NIL or (signs != NONZERO and sign(value) != NIL and _is_inhabited(value))
-            ):
-                return True
+        if not self.ignores_null_sets and _holds_term_by_term(value, signs):
+            return True
         return bool(self.decide(value) & signs)
 
     def decide(self, value: Poly) -> int:
@@ -169,7 +116,15 @@ class Evaluator:
             return signs
         if (cases := find_kink(value)) is not None:
             raise Unsettled(cases[0][0].value)
-        scale, powers = factor(value)
+        # Factoring would tear e^(7x) - 1 into pieces whose signs are harder to see.
+        top, below = as_fraction(value)
+        if (found := sign_of_two_sides(top, self.unknowns or top.free, self.decide)) is not None:
+            return product_signs(
+                found, self._of_product(fmpq(1), {a: -e for a, e in below.items()})
+            )
+        return self._of_product(*factor(value))
+
+    def _of_product(self, scale: fmpq, powers: Powers) -> int:
         signs = number_sign(scale)
         for atom, exponent in powers.items():
             if not atom.is_real:
@@ -223,8 +178,11 @@ class Evaluator:
         return in_every_case(cases, lambda: self.always(check, subject, depth + 1))
 
 
-def _is_inhabited(value: Poly) -> bool:
-    return all(a.signs_given(POSITIVE) == POSITIVE for a in value.atoms if isinstance(a, Sum))
+def _holds_term_by_term(value: Poly, signs: int) -> bool:
+    if signs == NONZERO or (term := summand(value)) is None or not is_known(term, signs):
+        return False
+    sums = [atom for atom in value.atoms if isinstance(atom, Sum)]
+    return bool(signs & NIL) or all(each.signs_given(POSITIVE) == POSITIVE for each in sums)
 
 
 def comparisons(statement: Statement) -> list[Comparison]:

@@ -11,6 +11,10 @@ from derive.proof.workspace import spend
 Replacement = Callable[[Atom], Poly | None]
 
 
+def only(atom: Atom, value: Poly) -> Replacement:
+    return {atom: value}.get
+
+
 def rewrite(value: Poly, replacement: Replacement, names: Set[str] | None = None) -> Poly:
     """Replace atoms, outermost first, and normalise all that depends on `names` (default: all)."""
 
@@ -67,4 +71,4 @@ def vary(value: Poly, name: str, direction: Replacement) -> Poly:
 
 def differentiate(value: Poly, variable: Atom) -> Poly:
     (name,) = variable.free
-    return vary(value, name, {variable: ONE}.get)
+    return vary(value, name, only(variable, ONE))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Set
+from itertools import chain
 
 from derive.proof.equations import simplified
+from derive.proof.generic import is_generically_nonzero
 from derive.proof.matrices import by_word, in_entries
-from derive.proof.polynomial import NONZERO, POSITIVE, Atom, Poly, collect
+from derive.proof.polynomial import NONNEGATIVE, NONZERO, POSITIVE, Atom, Poly, collect
 from derive.proof.powers import log
 from derive.proof.rational import cancelled, content_of, factor, numerator, quotient
-from derive.proof.relations import is_generically_nonzero
 from derive.proof.rewriting import rewrite
 from derive.proof.signs import is_known, sign
 from derive.proof.symbols import Variable
@@ -63,10 +64,11 @@ def _coefficient_ratios(left: Poly, right: Poly, names: Set[str]) -> Iterator[Po
 
 
 def _is_allowed(ratio: Poly, positive: bool) -> bool:
-    if positive or is_known(ratio, NONZERO):
-        return is_known(ratio, POSITIVE if positive else NONZERO)
-    pieces = [content_of(atom) for atom, e in factor(ratio)[1].items() if e > 0]
-    return bool(ratio) and all(is_known(p, NONZERO) or is_generically_nonzero(p) for p in pieces)
+    """A zero below the line is as bad as one above it: the other side vanishes there."""
+    pieces = [content_of(atom) for atom in factor(ratio)[1]]
+    if not ratio or not all(is_known(p, NONZERO) or is_generically_nonzero(p) for p in pieces):
+        return False
+    return not positive or is_known(ratio, NONNEGATIVE)
 
 
 def differ_by_scale(left: Poly, right: Poly, names: Set[str], positive: bool) -> bool:
@@ -75,11 +77,10 @@ def differ_by_scale(left: Poly, right: Poly, names: Set[str], positive: bool) ->
     if not numerator(left) or not numerator(right):
         return is_zero(left) and is_zero(right)
     any_factor = is_matrix(left) and not names
-    for ratios in (_ratios(left, right), _coefficient_ratios(left, right, names)):
-        for ratio in ratios:
-            if (any_factor or _is_free(ratio, names)) and _is_allowed(ratio, positive):
-                if is_zero(left - ratio * right):
-                    return True
+    for ratio in chain(_ratios(left, right), _coefficient_ratios(left, right, names)):
+        is_fixed = any_factor or _is_free(ratio, names)
+        if is_fixed and _is_allowed(ratio, positive) and is_zero(left - ratio * right):
+            return True
     if is_matrix(left) or not sign(left) == sign(right) == POSITIVE:
         return False
     return _is_free(log(left) - log(right), names)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import factorial
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from derive.proof.polynomial import (
     ANY,
@@ -112,8 +112,8 @@ def _shifted(value: Poly) -> tuple[Poly, list[Poly], int]:
 def gamma(value: Poly) -> Poly:
     """Γ(u + 1) = u Γ(u), and Γ(1/2) = √π."""
     if (whole := value.whole) is not None and whole > 0:
-        spend(whole)
-        return constant(fmpq(fmpz.fac_ui(whole - 1)))
+        spend(10 * whole)
+        return constant(factorial(whole - 1))
     start, passed, direction = _shifted(cancelled(value))
     core = sqrt(pi()) if start == constant(HALF) else Gamma.make(None, start).poly
     return core * product(passed if direction > 0 else map(reciprocal, passed))

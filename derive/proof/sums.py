@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import permutations
 
+from flint import fmpq
+
 from derive.proof.polynomial import (
     ANY,
     NIL,
@@ -295,7 +297,7 @@ def _joined(indices: list[Variable], monomial: Monomial) -> Poly:
 def _close(indices: list[Variable], body: Poly) -> Poly:
     """The least form over all orders of the indices; zero if two orders differ in sign."""
     bound = placeholders(body, len(indices), integer=True)
-    scales = {}
+    scales: dict[Atom, fmpq] = {}
     for order in permutations(indices):
         renamed = substitute(body, {a: b.poly for a, b in zip(order, bound, strict=True)})
         if not renamed:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from derive.meaning.context import Property
@@ -207,7 +208,7 @@ def word(letters: Letters) -> Poly:
     sizes = [rows_of(letters[0]), *map(columns_of, letters)]
     cuts = [place for place, size in enumerate(sizes) if size == ONE]
     if len(cuts) > 1:
-        scalars = [_scalar(letters[a:b]) for a, b in zip(cuts, cuts[1:], strict=False)]
+        scalars = [_scalar(letters[a:b]) for a, b in pairwise(cuts)]
         return product(scalars) * word(letters[: cuts[0]] + letters[cuts[-1] :])
     rewritten = _by_rules(letters)
     return _spell(Word, letters) if rewritten is None else rewritten

@@ -93,18 +93,12 @@ def _exponentials_merged(value: Poly, depth: int) -> Poly | None:
 
 def _arguments_merged(value: Poly, depth: int) -> Poly | None:
     """f(a) = f(b) if a = b."""
-    for a, b in combinations(value.atoms, 2):
-        if type(a) is not type(b) or isinstance(a, Binder | Spelled | Exp) or a.label != b.label:
-            continue
-        pairs = list(zip(a.parts, b.parts, strict=False))
-        if (
-            len(a.parts) == len(b.parts)
-            and not isinstance(a, Variable)
-            and a.free == b.free
-            and not any(p.random for p in a.parts)
-        ):
-            if all(is_zero(p - q, depth + 2) for p, q in pairs):
-                return swap(value, {b: a.poly})
+    functions = [a for a in value.atoms if not isinstance(a, Binder | Spelled | Exp | Variable)]
+    for a, b in combinations(functions, 2):
+        alike = (type(a), a.label, a.free, len(a.parts)) == (type(b), b.label, b.free, len(b.parts))
+        gaps = (p - q for p, q in zip(a.parts, b.parts, strict=True))
+        if alike and all(not gap.random and is_zero(gap, depth + 2) for gap in gaps):
+            return swap(value, {b: a.poly})
     return None
 
 
