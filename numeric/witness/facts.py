@@ -119,6 +119,7 @@ class _Instance:
 
 class Facts:
     def __init__(self, evaluator: Evaluator, facts: Sequence[Fact]) -> None:
+        self.stated = facts
         self._sampler, self._chance = evaluator.sampler, evaluator.chance
         rules = [_Rule(evaluator, fact) for fact in facts]
         self._rules = sorted(rules, key=lambda rule: not rule.is_equation)

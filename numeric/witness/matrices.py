@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import reduce
 from math import prod
 from typing import Any, TypeAlias
@@ -30,6 +29,7 @@ Value: TypeAlias = Any
 Rows = list[list[Scalar]]
 
 _MAX_POWER = 200
+_MAX_POLYNOMIAL_ROWS = 3
 _ROOT_STEPS = 40
 
 
@@ -206,11 +206,12 @@ def determinant(a: Value) -> Scalar:
         return a
     if (exact := _exact(a)) is not None:
         return exact.det()
-    with suppress(NotPolynomial):
-        rows = rows_of(a)
-        pivots = eliminate(rows, a.rows)
-        if len(pivots) == a.rows:
+    try:
+        if len(pivots := eliminate(rows_of(a), a.rows)) == a.rows:
             return prod(pivots.values(), start=ONE)
+    except NotPolynomial:
+        if a.rows > _MAX_POLYNOMIAL_ROWS:
+            raise
     # Faddeev-LeVerrier needs no pivots, so it serves for singular matrices and polynomials too.
     product, coefficient = a, -trace(a)
     for step in range(2, a.rows + 1):

@@ -6,7 +6,19 @@ from collections.abc import Iterable, Iterator
 
 from derive.meaning.context import Context, Fact
 from derive.meaning.scopes import free_symbols
-from derive.notation.tree import Apply, Filled, Key, Node, Reduce, Symbol, children, walk
+from derive.notation.tree import (
+    Apply,
+    At,
+    Derivative,
+    Filled,
+    Integral,
+    Key,
+    Node,
+    Reduce,
+    Symbol,
+    children,
+    walk,
+)
 
 
 def keys_in(node: Node) -> list[Key]:
@@ -24,6 +36,20 @@ def subjects(node: Node) -> Iterator[Key]:
     elif not isinstance(node, Filled):
         for child in children(node):
             yield from subjects(child)
+
+
+def outruns_facts(trees: Iterable[Node], facts: Iterable[Fact]) -> bool:
+    """Whether the trees use f beyond the one x at which a fact like f(-x) = f(x) is imposed."""
+    stated = set()
+    for fact in facts:
+        free = free_symbols(fact.statement).keys()
+        uses = (node for node in walk(fact.statement) if isinstance(node, Apply))
+        stated |= {use for use in uses if any(free & free_symbols(a).keys() for a in use.arguments)}
+    names = {use.function.key for use in stated}
+    nodes = [node for tree in trees for node in walk(tree)] if names else []
+    needed = {node for node in nodes if isinstance(node, Apply) and node.function.key in names}
+    moves = any(isinstance(node, At | Derivative | Integral) for node in nodes)
+    return bool(needed) and (moves or not needed <= stated)
 
 
 def relevant(trees: Iterable[Node], context: Context) -> tuple[list[Key], list[Fact]]:

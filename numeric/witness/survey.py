@@ -11,6 +11,7 @@ from random import Random
 from flint import ctx
 
 from numeric.witness.checks import Check, Finding
+from numeric.witness.relevance import outruns_facts
 from numeric.witness.scalars import Scalar
 from numeric.witness.signals import NoValue, OutOfReach, Rejected, Undefined, Unsure
 from numeric.witness.styles import Style
@@ -226,6 +227,8 @@ class Survey:
         """Why a failure at this point cannot be reported as one."""
         if world.by_quadrature and world.style.is_extreme:
             return "it seems to fail at extreme values, where quadrature cannot be trusted"
+        if outruns_facts(self.check.trees, self.check.facts.stated):
+            return "a given about a function could be tested at only one of its arguments"
         # A context says that members are independent, but not whether they are also alike.
         sources = {knob.indices for knob in world.shown if knob.role == "weight"}
         if world.style.unlike and any(set(source[1:]) - {1} for source in sources):
