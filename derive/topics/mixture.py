@@ -204,6 +204,8 @@ def _stationary(name: sp.Symbol, member: sp.Indexed, slope: sp.Expr, root: sp.Ex
     derivative = sp.Derivative(name, member)
     return [
         Step(derivative, "=", slope, "only its own terms are left"),
-        Step(slope, "=", sp.S.Zero, "at a stationary point", Role.CONDITION, unknowns=(member,)),
+        Step(
+            derivative, "=", sp.S.Zero, "at a stationary point", Role.CONDITION, unknowns=(member,)
+        ),
         Step(None, "iff", sp.Eq(member, root, evaluate=False)),
     ]
