@@ -37,7 +37,8 @@ _MAX_FAILURES, _MAX_TO_EXCLUDE = 30, 12
 def search(claim: Claim, context: Context, *, thorough: bool, shrink: bool = True) -> Outcome:
     """Look for a point that meets the facts and at which `claim` fails.
 
-    The quick search refutes most false claims, but its `Held` is only a first impression.
+    The quick search refutes most false claims, but its `Held` is only a first impression,
+    and counts no points at all if even one would be slow.
     """
     if plainly_contradictory(context):
         return Unsatisfiable(certain=True)

@@ -70,7 +70,7 @@ class Effort:
     patience: int  # How many times that may be spent while the evidence is short.
 
 
-QUICK = Effort(_QUICK, enough=2, walks=1, lines=1, work=15_000, allowance=30_000, patience=1)
+QUICK = Effort(_QUICK, enough=2, walks=1, lines=1, work=12_000, allowance=20_000, patience=1)
 THOROUGH = Effort(
     _THOROUGH, enough=12, walks=8, lines=2, work=60_000, allowance=WORK_PER_POINT, patience=12
 )
@@ -242,9 +242,11 @@ class Survey:
         """Why the points that agreed are not enough, if they are not."""
         if self.doubt:
             return self.doubt
+        if self._is_slow and self.effort is QUICK:
+            return None  # Nothing against it so far, which is all that a quick search says.
         enough = 1 if self.is_constant else self.effort.enough
         if self._is_slow:
-            enough = min(enough, _SLOW_ENOUGH if self.effort is THOROUGH else 1)
+            enough = min(enough, _SLOW_ENOUGH)
         if self.agreed < enough or 2 * self._typical < enough or self.unreached > 3 * self.agreed:
             return self.obstacle or "too few points were found at which it is defined"
         return self.check.shortfall()

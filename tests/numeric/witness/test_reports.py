@@ -11,7 +11,7 @@ from flint import ctx
 
 from derive.meaning.claim import Equal
 from derive.notation import to_text
-from numeric.witness import Counterexample, search
+from numeric.witness import Counterexample, Held, search
 from tests.engine import cases, claim_of, core
 
 FALSE_PAIRS = [case for case in cases("answers.jsonl") if not case["same"]]
@@ -89,3 +89,10 @@ def test_it_imports_nothing_heavy():
     code = "import sys, numeric.witness; print({'numpy', 'scipy', 'sympy'} & set(sys.modules))"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "set()"
+
+
+def test_the_quick_search_leaves_a_slow_claim_to_the_prover():
+    left = r"\frac{d^2}{dc^2} \int_{-\infty}^\infty |y - c| f(y) dy"
+    found = compared(left, "2 f(c)", thorough=False)
+    assert isinstance(found, Held)
+    assert found.points < 2
