@@ -115,7 +115,7 @@ def _piece(x: Variable, body: Poly, lower: Poly, upper: Poly) -> Poly:
 def _of_monomial(x: Variable, monomial: Monomial, lower: Poly, upper: Poly) -> Poly:
     if (known := _eulerian(x, monomial, lower, upper)) is not None:
         return known
-    for rule in (_of_power, _of_exponential, _of_gaussian, _of_quadratic, _by_parts, _of_unknown):
+    for rule in _RULES:
         try:
             primitive = rule(x, monomial)
             ends = [primitive(end) for end in (upper, lower)] if primitive else [None, None]
@@ -303,3 +303,22 @@ def _of_unknown(x: Variable, monomial: Monomial) -> Primitive | None:
         return None
     lowered = atom.label._replace(orders=(atom.label.orders[0] - 1,))
     return _finite(x, Unknown.make(lowered, x.poly).poly)
+
+
+def _by_chain_rule(x: Variable, monomial: Monomial) -> Primitive | None:
+    """∫ u' e^u = e^u for a polynomial u."""
+    degree, kernel, series = _exponential_kernel(x, monomial)
+    if len(series) != degree + 2 or any(series[1:-1]) or not is_known(series[-1], NONZERO):
+        return None
+    return _finite(x, kernel * reciprocal(series[-1].scaled(degree + 1)))
+
+
+_RULES = (
+    _of_power,
+    _of_exponential,
+    _of_gaussian,
+    _of_quadratic,
+    _by_chain_rule,
+    _by_parts,
+    _of_unknown,
+)

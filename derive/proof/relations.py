@@ -118,7 +118,8 @@ class Evaluator:
             raise Unsettled(cases[0][0].value)
         # Factoring would tear e^(7x) - 1 into pieces whose signs are harder to see.
         top, below = as_fraction(value)
-        if (found := sign_of_two_sides(top, self.unknowns or top.free, self.decide)) is not None:
+        found = sign_of_two_sides(top, self.unknowns or top.free, self.decide)
+        if found is not None:
             return product_signs(
                 found, self._of_product(fmpq(1), {a: -e for a, e in below.items()})
             )

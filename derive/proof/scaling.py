@@ -6,23 +6,48 @@ from collections.abc import Iterator, Set
 from itertools import chain
 
 from derive.proof.equations import simplified
+from derive.proof.expectations import Statistic
 from derive.proof.generic import is_generically_nonzero
 from derive.proof.matrices import by_word, in_entries
-from derive.proof.polynomial import NONNEGATIVE, NONZERO, POSITIVE, Atom, Poly, collect
+from derive.proof.polynomial import (
+    NIL,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    Atom,
+    Poly,
+    collect,
+    deep_atoms,
+)
 from derive.proof.powers import log
 from derive.proof.rational import cancelled, content_of, factor, numerator, quotient
 from derive.proof.rewriting import rewrite
 from derive.proof.signs import is_known, sign
-from derive.proof.symbols import Variable
+from derive.proof.symbols import Named, Variable
 from derive.proof.words import MatrixSymbol, is_matrix, single
-from derive.proof.workspace import new_name
+from derive.proof.workspace import new_name, workspace
 from derive.proof.zero import is_zero
+
+
+def _depends_through_givens(value: Poly, names: Set[str]) -> bool:
+    """E[X] moves with μ if a given says E[X] = μ, or if μ is a parameter of the law of X."""
+    equations = [c.value.free for c in workspace().knowledge.constraints if c.signs == NIL]
+    if any(names & tied and (tied - names) & value.free for tied in equations):
+        return True
+    for atom in (each for each in deep_atoms(value) if isinstance(each, Statistic)):
+        for variable in atom.parts[0].random:
+            law = atom.condition.law_of(variable) if isinstance(variable, Named) else None
+            if law is not None and any(names & parameter.free for parameter in law[1]):
+                return True
+    return False
 
 
 def _is_free(value: Poly, names: Set[str]) -> bool:
     """Of `names`; with none, of every symbol."""
     if not names:
         return not cancelled(simplified(value)).free
+    if _depends_through_givens(value, names):
+        return False
     if names.isdisjoint(value.free) or names.isdisjoint(cancelled(value).free):
         return True
     twins = {name: new_name() for name in sorted(names)}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_poly
 
 from derive.proof.linear import Row, is_feasible, rows_of
 from derive.proof.patterns import instance, matches
@@ -66,7 +66,7 @@ def sign(value: Poly) -> int:
     if value not in cache:
         spend(5)
         cache[value] = signs = ANY
-        for method in (_by_terms, _by_enclosure, _by_facts, _by_factors, _by_bounds, _by_square):
+        for method in _METHODS:
             # An empty set means that the point cannot occur, which proves nothing here.
             cache[value] = signs = signs & method(value) or signs
             if signs in SIGNS:
@@ -259,6 +259,21 @@ def _by_square(value: Poly) -> int:
                 rest = sign((a * c).scaled(4) - b * b)
                 return product_signs(opening, sum_signs(NONNEGATIVE, rest))
     return ANY
+
+
+def _by_roots(value: Poly) -> int:
+    """A polynomial in one real atom keeps one sign if it has no real root."""
+    if len(value.atoms) != 1 or not value.atoms[0].is_real or not value.offset:
+        return ANY
+    series = coefficients(value, value.atoms[0])
+    if series is None or len(series) < 5 or not len(series) % 2:
+        return ANY
+    spend(len(series) ** 2)
+    roots = fmpq_poly([c.offset for c in series]).complex_roots()
+    return ANY if any(root.imag.contains(0) for root, _ in roots) else number_sign(value.offset)
+
+
+_METHODS = (_by_terms, _by_enclosure, _by_facts, _by_factors, _by_bounds, _by_square, _by_roots)
 
 
 def assume(value: Poly, signs: int, patterns: tuple[Atom, ...] = (), *, local: bool = True) -> None:

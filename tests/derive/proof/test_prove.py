@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from derive.meaning import MeaningError
 from derive.meaning.claim import Equal, Holds
 from derive.meaning.context import Context, Fact
 from derive.notation import to_text
-from derive.notation.tree import ONE, TWO, ZERO, Relation, Symbol
+from derive.notation.tree import ONE, TWO, ZERO, Logic, Relation, Symbol
 from derive.proof import prove
 from tests.engine import cases, claim_of, core
 
@@ -20,7 +21,7 @@ def attempt(givens, left, right):
     if not left:
         context, statement = core(right, given=given)
         return prove(Holds(statement), context)
-    is_statement = any(sign in right for sign in ("=", "<", ">")) and "\\sum" not in right[:5]
+    is_statement = isinstance(core(left, given=given)[1], Relation | Logic)
     unknowns = [name for name in "xw" if is_statement and name in left.replace("\\max", "")]
     case = {"given": given, "expected": left, "answer": right, "variables": unknowns}
     return prove(*claim_of(case))
@@ -38,8 +39,6 @@ def test_proves_every_true_exact_pair():
 
 
 def test_proves_no_false_pair():
-    from derive.meaning import MeaningError
-
     tried = 0
     for case in (each for each in PAIRS if not each["same"]):
         try:
@@ -83,3 +82,20 @@ def test_threads_do_not_share_state():
     claims = [claim_of(case) for case in PAIRS[:40] if case["same"]]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda c: prove(*c), claims)) == [prove(*c) for c in claims]
+
+
+@pytest.mark.parametrize(
+    ("given", "left", "right", "up_to", "is_true"),
+    [
+        ([r"N \in \mathbb{N}"], "x", "Nx", "positive_scale", True),
+        ([r"N \in \mathbb{N}"], "x", "(N-1)x", "scale", False),
+        ([], "x", "ax", "scale", True),
+        ([], "x", "ax", "positive_scale", False),
+        ([r"Y \text{ random}"], "x + E[Y]", "x", "constant", True),
+        ([r"Y \text{ random}", "E[Y] = x"], "x + E[Y]", "x", "constant", False),
+        ([r"Y \sim \mathcal{N}(x, 1)"], r"x + E[\sin(Y)]", "x", "constant", False),
+    ],
+)
+def test_the_factor_or_term_must_be_free_of_the_variables(given, left, right, up_to, is_true):
+    case = {"given": given, "expected": left, "answer": right, "up_to": up_to, "variables": ["x"]}
+    assert (prove(*claim_of(case)) is not None) == is_true
