@@ -20,8 +20,8 @@ from derive.proof.rational import Group, numerator, reciprocal
 from derive.proof.rewriting import rewrite
 from derive.proof.signs import assume, is_known
 from derive.proof.steps import Delta, Sign
-from derive.proof.sums import Sum, sum_over, sum_over_all
-from derive.proof.symbols import Variable, fresh
+from derive.proof.sums import Sum, new_index, sum_over, sum_over_all
+from derive.proof.symbols import Variable
 from derive.proof.words import Identity, Word, entry, shape
 from derive.proof.workspace import Rule, workspace
 
@@ -82,7 +82,7 @@ def learn_matrix_equation(form: Poly, patterns: tuple[Atom, ...]) -> None:
         if len(letters) == 2 and type(value.lone) is Identity and is_square:
             add_word_rule(letters[::-1], value)
     elif form:
-        indices = {k: fresh(integer=True) for k, size in enumerate(shape(form)) if size != ONE}
+        indices = {k: new_index(ONE, size) for k, size in enumerate(shape(form)) if size != ONE}
         i, j = (indices[k].poly if k in indices else ONE for k in range(2))
         learn(entry(form, i, j), NIL, (*patterns, *indices.values()), local=False)
 

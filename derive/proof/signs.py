@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
+from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
 
@@ -269,7 +270,7 @@ def _by_roots(value: Poly) -> int:
     if series is None or len(series) < 5 or not len(series) % 2:
         return ANY
     spend(len(series) ** 2)
-    roots = fmpq_poly([c.offset for c in series]).complex_roots()
+    roots: Any = fmpq_poly([c.offset for c in series]).complex_roots()
     return ANY if any(root.imag.contains(0) for root, _ in roots) else number_sign(value.offset)
 
 
