@@ -54,7 +54,10 @@ def declare_all(statements: list[Node], space: Workspace) -> list[Node]:
     """Record the declarations, shapes first, and return what is left to be assumed as facts."""
     statements = [statement for statement in statements if not _describes_identity(statement)]
     for statement in statements:
-        space.declared.update(s.key for s in subjects_of(statement) if isinstance(s, Symbol))
+        # To be called random or constant says nothing of a name's shape.
+        in_words = isinstance(statement, Chain) and statement.operators == ("is",)
+        names = (s for s in subjects_of(statement) if isinstance(s, Symbol))
+        space.declared.update(s.key for s in names if not in_words or s.name in ("e", "\\pi"))
     shaped = [fact for statement in statements for fact in _shape(statement, space)]
     return [fact for statement in shaped for fact in _trait(statement, space)]
 

@@ -121,10 +121,10 @@ class Definitions:
             left = left.base
         if not isinstance(left, Symbol | Apply) or left in pinned or self._find(left):
             return False
-        # F(m) = 1/2 tells of one value of F, where F(x) = x² defines it.
+        # F(m) = 1/2 and F(-x) = F(x) tell something of F, where F(x) = x² defines it.
         used = free_symbols(equation.sides[1])
         arguments = left.arguments if isinstance(left, Apply) else ()
-        at_a_point = any(key not in used for a in arguments for key in free_symbols(a))
+        at_a_point = any(not isinstance(a, Symbol) or a.key not in used for a in arguments)
         if at_a_point and isinstance(left, Apply) and left.function.name not in PROBABILITIES:
             return False
         return self._add(equation)

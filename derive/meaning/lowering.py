@@ -26,7 +26,7 @@ class Lowering:
         self.ranges = Ranges(self, trees)
         self.subscripts_of_means: set[t.Node | None] = set()
         self.explicit_matrices = any(
-            isinstance(n, t.Matrix) for tree in trees for n in t.walk(tree)
+            isinstance(n, t.Matrix) or _is_nested_list(n) for tree in trees for n in t.walk(tree)
         )
         self._room = _MAX_NODES
 
@@ -248,6 +248,10 @@ class Lowering:
         if not oriented and any(row[0].shape for row in typed):
             raise Unsupported("write a list of vectors as a matrix", whole)
         return products.stacked(typed, whole, self.space, oriented=oriented)
+
+
+def _is_nested_list(node: t.Node) -> bool:
+    return isinstance(node, t.Listing) and any(isinstance(item, t.Listing) for item in node.items)
 
 
 def _counts_in(indices: tuple[t.Node, ...], shape: tuple[t.Node, t.Node]) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from derive.meaning.context import Shape
 from derive.notation import to_text
-from derive.notation.tree import ONE, Add, Node, Number, Symbol, map_children, number
+from derive.notation.tree import ONE, Add, Node, Number, Symbol, map_children, number, walk
 
 
 def shape(rows: Node, columns: Node) -> Shape:
@@ -59,7 +59,7 @@ class Sizes:
         if first == second:
             return True
         for unknown, other in ((first, second), (second, first)):
-            if is_open(unknown) and other != ONE and unknown not in getattr(other, "terms", ()):
+            if is_open(unknown) and other != ONE and unknown not in walk(self.filled_in(other)):
                 self._settled[unknown] = other
                 return True
         first, second = self.filled_in(first), self.filled_in(second)

@@ -42,6 +42,7 @@ def named(parser: Parser) -> Node:
         return built_in(parser)
     if token.text in ("\\mathbf{1}", "I") and (condition := _indicated(parser)):
         return parser.since(token.start, Call("indicator", (condition,)))
+    _move_primes_past_subscript(parser)
     name, exponent = scripts.symbol(parser)
     primes = _primes_before_bracket(parser, name)
     if exponent is None and _is_function(parser, name, token) and _power_precedes_bracket(parser):
@@ -52,6 +53,17 @@ def named(parser: Parser) -> Node:
         if exponent == number(-1):
             return parser.since(token.start, Call("inverse_function", (node,)))
     return node if exponent is None else scripts.raised(parser, token.start, node, exponent)
+
+
+def _move_primes_past_subscript(parser: Parser) -> None:
+    """`f'_X(x)` is `f_X'(x)`."""
+    first = mark = parser.at + 1
+    while parser.token(mark).sign == "'":
+        mark += 1
+    if mark > first and parser.token(mark).sign == "_" and not parser.in_script:
+        end = 1 + (parser.closing(mark + 1) if parser.token(mark + 1).sign == "{" else mark + 1)
+        if parser.token(end).sign == "(":
+            parser.tokens[first:end] = parser.tokens[mark:end] + parser.tokens[first:mark]
 
 
 def _is_expectation(parser: Parser) -> bool:

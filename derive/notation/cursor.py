@@ -110,6 +110,17 @@ class Cursor:
                 replace(token, text=token.text[1:], start=token.start + 1, gap=0),
             ]
 
+    def unbrace_name(self) -> None:
+        r"""Equation editors write x_i as `{x}_{i}`, and sin x as `{\sin}x`."""
+        if (
+            self.sign == "{"
+            and self.peek(2).sign == "}"
+            and self.peek(1).kind in ("name", "function")
+        ):
+            opener, name, closer = self.tokens[self.at : self.at + 3]
+            whole = replace(name, start=opener.start, end=closer.end, gap=opener.gap, typed=False)
+            self.tokens[self.at : self.at + 3] = [whole]
+
     def other(self, doubt: Doubt) -> bool:
         return self.choices.other(doubt, self.next.span)
 

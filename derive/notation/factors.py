@@ -36,6 +36,7 @@ def factor(parser: Parser) -> Node:
 
 
 def atom(parser: Parser) -> Node:
+    parser.unbrace_name()
     token = parser.next
     if token.kind == "number":
         return _number(parser)

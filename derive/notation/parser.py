@@ -250,7 +250,9 @@ class Parser(Cursor):
         if token.text in self.open_bars:
             return False
         bars = [self.tokens[at] for at in self.level(self.at)]
-        return sum(bar.sign == token.text and not bar.detail for bar in bars) % 2 == 0
+        count = sum(bar.sign == token.text and not bar.detail for bar in bars)
+        divergence = count == 2 and self.peek(1).sign == token.text  # KL(P || Q)
+        return count % 2 == 0 and not divergence
 
     def group(self, *, script: bool = False) -> Node:
         """The content of `{...}`, with the braces inside its span."""

@@ -248,7 +248,9 @@ def _bare_exponent(parser: Parser, caret: Token) -> Node:
     if parser.sign == "^" and parser.peek(1).text not in ("T", "top"):
         node = parser.since(start, Pow(node, _exponent(parser)))
     base = parser.tokens[parser.tokens.index(caret) - 1]
-    exponential = base.text == "e" or (base.kind == "number" and parser.peek(-4).sign != "_")
+    exponential = (base.text == "e" and base.typed) or (
+        base.kind == "number" and parser.peek(-4).sign != "_"
+    )
     runs_on = parser.next.kind == "name" and not parser.next.gap and parser.next.text != "e"
     if exponential and runs_on and token.kind != "sign" and parser.other(Doubt.EXPONENT):
         return parser.since(start, Mul((node, _bare_exponent(parser, caret))))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from derive.meaning.scopes import bound_by, substitute
+from derive.meaning.scopes import substitute
 from derive.notation import tree as t
 from worked_solutions.judge.verdict import SlipKind
 
@@ -62,6 +62,10 @@ def _times(factor: t.Node, node: t.Node) -> t.Node:
     if isinstance(node, t.Neg):
         return t.Neg(_times(factor, node.operand))
     return t.Mul((factor, *(node.factors if isinstance(node, t.Mul) else (node,))))
+
+
+def _over(node: t.Node, factor: t.Node) -> t.Node:
+    return t.Neg(_over(node.operand, factor)) if isinstance(node, t.Neg) else t.Div(node, factor)
 
 
 def _is_value(node: t.Node) -> bool:
@@ -190,7 +194,7 @@ def _factors(node: t.Node, material: Material) -> Iterator[Edit]:
     if id(node) in material.wholes and _is_value(node):
         for factor in dict.fromkeys((t.TWO, *material.numbers, *material.symbols)):
             yield Edit("factor", node, _times(factor, node))
-            yield Edit("factor", node, t.Div(node, factor))
+            yield Edit("factor", node, _over(node, factor))
 
 
 def _swaps(node: t.Node, material: Material) -> Iterator[Edit]:
@@ -259,11 +263,11 @@ Finder = Callable[[t.Node, Material], Iterator[Edit]]
 
 
 def _places(node: t.Node) -> Iterator[t.Node]:
-    """Every node that may be edited: not a label, a binder or a function's name."""
+    """Every node that may be edited: not a subscript, what binds a name, or a function's name."""
     yield node
     if isinstance(node, t.Symbol):
         return
-    fixed = (bound_by(node), getattr(node, "function", None), getattr(node, "variable", None))
+    fixed = [getattr(node, part, None) for part in ("index", "condition", "variable", "function")]
     for child in t.children(node):
         if not any(child is part for part in fixed):
             yield from _places(child)

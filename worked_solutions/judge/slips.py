@@ -78,6 +78,8 @@ def _fitted(edit: Edit, answer: t.Node, show: Callable[[t.Node], str]) -> str:
             if tight or getattr(parent, "function", "") in ("E", "bars", "norm")
             else f"({text})"
         )
+    if isinstance(parent, t.Add) and isinstance(edit.old, t.Neg) and not text.startswith("-"):
+        return text if parent.terms[0] is edit.old else f"+ {text}"
     loose = isinstance(edit.new, t.Add | t.Neg) and isinstance(parent, t.Mul | t.Neg | t.Reduce)
     return f"({text})" if loose else text
 
