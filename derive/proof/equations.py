@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from derive.proof.expectations import Statistic
 from derive.proof.matrices import add_word_rule, by_word, is_explicit, leading_word, to_grid
 from derive.proof.patterns import instance, matches
 from derive.proof.polynomial import (
@@ -21,7 +22,7 @@ from derive.proof.rewriting import rewrite
 from derive.proof.signs import assume, is_known
 from derive.proof.steps import Delta, Sign
 from derive.proof.sums import Sum, new_index, sum_over, sum_over_all
-from derive.proof.symbols import Variable
+from derive.proof.symbols import Binder, Variable
 from derive.proof.words import Identity, Word, entry, shape
 from derive.proof.workspace import Rule, workspace
 
@@ -39,7 +40,7 @@ def learn(value: Poly, signs: int, patterns: tuple[Atom, ...] = (), *, local: bo
 def _preference(atom: Atom, degree: int, slope: Poly) -> tuple[int, ...]:
     """Linear first; then sums and means before symbols, and real symbols before sizes."""
     is_function = isinstance(atom, Exp | Log | Raised | KINKS)
-    compound = not isinstance(atom, Variable)
+    compound = isinstance(atom, Binder | Statistic) + (not isinstance(atom, Variable))
     return (
         -degree,
         not is_function,
