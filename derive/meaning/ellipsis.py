@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derive.meaning.errors import Unsupported
-from derive.meaning.scopes import fresh, substitute
+from derive.meaning.scopes import fresh
 from derive.notation.tree import (
     ONE,
     Add,
@@ -51,7 +51,10 @@ def _folded(parts: list[Node], whole: Node) -> list[Node]:
         endless = at + 1 == len(parts)
         first, last = (parts[at - 2], parts[at - 1]) if endless else (parts[at - 1], parts[at + 1])
         ends: set[tuple[Node, Node]] = set()
-        template = _generalised(first, last, index, ends)
+        template = _generalised(first, last, index, ends, shifts=False)
+        if len(ends) > 1:
+            ends.clear()
+            template = _generalised(first, last, index, ends, shifts=True)
         if len(ends) != 1 or (endless and at < 2):
             raise unclear
         lower, upper = ends.pop()
@@ -69,8 +72,14 @@ def _folded(parts: list[Node], whole: Node) -> list[Node]:
     return parts
 
 
-def _generalised(first: Node, last: Node, index: Symbol, ends: set[tuple[Node, Node]]) -> Node:
-    """The term that gives both, with the index wherever they differ."""
+def _generalised(
+    first: Node, last: Node, index: Symbol, ends: set[tuple[Node, Node]], *, shifts: bool
+) -> Node:
+    """The term that gives both, with the index (or it plus a number) wherever they differ."""
+    match first, last:
+        case Number(value), Add((end, Number(shift) | Neg(Number(shift)) as term)) if shifts:
+            ends.add((number(value + shift if isinstance(term, Neg) else value - shift), end))
+            return Add((index, term))
     if first == last:
         return first
     if isinstance(last, Pow) and last.base == first:
@@ -83,7 +92,20 @@ def _generalised(first: Node, last: Node, index: Symbol, ends: set[tuple[Node, N
         ends.add((first, last))
         return index
     partners = iter(children(last))
-    return map_children(first, lambda child: _generalised(child, next(partners), index, ends))
+    return map_children(
+        first, lambda child: _generalised(child, next(partners), index, ends, shifts=shifts)
+    )
+
+
+def _term(template: Node, index: Symbol, value: Fraction) -> Node:
+    match template:
+        case Add((first, Number(shift))) if first == index:
+            return number(value + shift)
+        case Add((first, Neg(Number(shift)))) if first == index:
+            return number(value - shift)
+    if template == index:
+        return number(value)
+    return map_children(template, lambda child: _term(child, index, value))
 
 
 def _run_start(
@@ -93,10 +115,10 @@ def _run_start(
     if not isinstance(lower, Number):
         return (at if template != index else None), lower
     value = lower.value
-    while at and value > 0 and parts[at - 1] == substitute(template, {index: number(value - 1)}):
+    while at and value > 0 and parts[at - 1] == _term(template, index, value - 1):
         at, value = at - 1, value - 1
     skips = any(
-        at and parts[at - 1] == substitute(template, {index: Number(Fraction(earlier))})
+        at and parts[at - 1] == _term(template, index, Fraction(earlier))
         for earlier in range(min(int(value), 50))
     )
     # 2 + ... + 2n may count in ones or in twos.

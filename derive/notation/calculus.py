@@ -51,6 +51,7 @@ def _starts_integral(parser: Parser) -> bool:
 
 
 def at_differential(parser: Parser) -> bool:
+    parser.unbrace_name()
     return parser.next.text == "d" and parser.next.kind == parser.peek(1).kind == "name"
 
 

@@ -223,14 +223,18 @@ def _bracketed_arguments(parser: Parser, function: str) -> tuple[Node, ...]:
         return (factors.atom(parser),)
     typeset = not parser.tokens[parser.at - 1].typed
     found = arguments(parser)
-    if len(found) != 1 or parser.sign != "^" or function not in ("ln", "E"):
+    round_brackets = parser.tokens[parser.at - 1].sign == ")"
+    may_be_inside = function == "ln" or (
+        function == "E" and (round_brackets or isinstance(found[0], Add))
+    )
+    if len(found) != 1 or parser.sign != "^" or not may_be_inside:
         return found
     # People write E(X - μ)² and ln(1 - p)^{n-k} with the power inside.
     resume = parser.at
     exponent = scripts.exponent_if_any(parser)
     assert exponent is not None
     if function == "E":
-        inside = isinstance(found[0], Add) and parser.tokens[resume - 1].sign == ")"
+        inside = isinstance(found[0], Add) and round_brackets
     else:
         inside = typeset and not isinstance(exponent, Number)
     if parser.choices.other(Doubt.POWER_OF_CALL, parser.tokens[resume].span) != inside:

@@ -31,6 +31,7 @@ from derive.notation.vocabulary import Doubt
 if TYPE_CHECKING:
     from derive.notation.parser import Parser
 
+_LABEL_STYLE = re.compile(r"\\(?:text\w*|math\w+|operatorname|rm|[,;!])|[\\{}\s]")
 _MARKS = {"*": "*", "star": "*", "+": "+", "-": "-"}
 
 
@@ -149,7 +150,7 @@ def subscript(parser: Parser, base: Token | None = None) -> list[Node]:
     inside = parser.tokens[opener + 1 : close]
     if parser.tokens[close].kind == "end":
         raise NotationError("this subscript is never closed; add a }", parser.next.span)
-    label = "".join(parser.text[parser.next.end : parser.tokens[close].start].split())
+    label = _LABEL_STYLE.sub("", parser.text[parser.next.end : parser.tokens[close].start])
     ordered = parser.sign == "{" and bool(inside) and inside[0].sign == "(" and len(inside) == 3
     if not ordered:
         try:
@@ -191,7 +192,8 @@ def _bare_subscript(parser: Parser, base: Token | None) -> list[Node]:
     token = parser.next
     if token.sign in ("+", "*", "star", "infinity") or token.kind in ("function", "words"):
         parser.advance()
-        return [Words(_MARKS.get(token.text, token.text), span=token.span)]
+        written = _LABEL_STYLE.sub("", parser.text[token.start : token.end])
+        return [Words(_MARKS.get(token.text, written), span=token.span)]
     if token.sign == "-" and parser.peek(1).kind == "number":
         parser.advance()
         return [parser.since(token.start, Neg(_single(parser.advance())))]

@@ -23,6 +23,7 @@ _DECIMAL_COMMA = re.compile(r"[0-9]+(?:,|\{,\})[0-9]+(?![.0-9])")
 _RECURRING = re.compile(r"([0-9]{0,20})\.([0-9]{0,20})\\(?:overline|bar|dot)\{([0-9]{1,20})\}")
 _CUT_SHORT = re.compile(r"(?:\.\.\.|…|\\[lc]?dots)(?=[\s$.)]*$)")
 _CHOOSE = re.compile(r"([0-9]+)C([0-9]+)")
+_EMPTY_GROUP = re.compile(r"\{\s*\}")
 _ARROW = re.compile("=>")
 _MODULE = re.compile(r"(?:np|numpy|math|sp|sympy|scipy|torch)\.(?:linalg\.|special\.)?(?=[A-Za-z])")
 _LETTERS = re.compile(r"log(?:2|10|1p)(?=\()|i\.i\.d\.?|[A-Za-z]+")
@@ -101,6 +102,8 @@ class Scanner:
         elif self.text.startswith("!=", start) and self._is_not_equal():
             self.at += 2
             self.add("sign", "!=", start)
+        elif self._is_padding():
+            self.take(_EMPTY_GROUP)
         elif self.take(_ARROW):
             stated = any(token.sign in COMPARISONS for token in self.tokens)
             self.add("sign", "implies" if stated else ">=", start)
@@ -109,6 +112,13 @@ class Scanner:
         else:
             self.at += 1
             self._other(character, start)
+
+    def _is_padding(self) -> bool:
+        """`{}` adjusts TeX's spacing, except at the end of `x ∈ {}`, where it is the empty set."""
+        match = _EMPTY_GROUP.match(self.text, self.at)
+        if not match or not self.text[match.end() :].strip():
+            return bool(match and self.tokens and self.tokens[-1].sign not in ("=", "in"))
+        return not self.tokens or self.tokens[-1].sign not in ("^", "_", "frac")
 
     def _is_not_equal(self) -> bool:
         """`x != 0` and `x!=0`, but `n! = 6` is a factorial, and so is `n!= 6`."""

@@ -28,7 +28,8 @@ def judge_answer(written: Pair) -> Verdict:
     if verdict.same:
         return _with_working(written, verdict)
     key = roundable(written.left, ANSWER_DIGITS)
-    more_exact = pair.operator == "=" and has_decimals(key) and not has_decimals(pair.right)
+    size = key.operand if isinstance(key, t.Neg) else key
+    more_exact = isinstance(size, t.Number) and has_decimals(key) and not has_decimals(pair.right)
     if (
         verdict.same is False
         and more_exact
