@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from derive.notation import Vocabulary, read
-from derive.notation.tree import Apply, Chain, Key, Mul, Node, Number, Symbol, children, walk
+from derive.notation.tree import Apply, Chain, Key, Mul, Node, Number, Symbol, children
 
 _NO_NAMES = Vocabulary()
+_FIXED = re.compile(
+    r"\\(?:left|right|ln|log|exp|det|sqrt|frac|sum|prod|top|in|mathbb\{\w\})(?![A-Za-z])"
+)
+# Only these are read differently once the names are known: a bracket after something that may be
+# a name, a capital T or E, a run of typed letters or digits, and Unicode.
+_DEPENDS_ON_NAMES = re.compile(
+    r"[\w}'][\s#]*(?:\\[,;!Bb]\w*\s*)?[(\[]|\^\{\(|[TE]|(?<![\\\w])\w*[A-Za-z][^\W_]|[^\x00-\x7f]"
+)
 
 
 def spelled(index: Node) -> str | None:
@@ -57,18 +66,13 @@ def _defined_function(tree: Node) -> Key | None:
 def read_together(
     texts: Sequence[str], vocabulary: Vocabulary = _NO_NAMES
 ) -> tuple[Vocabulary, tuple[Node, ...]]:
-    first = [read(text, vocabulary) for text in texts]
+    first = tuple(read(text, vocabulary) for text in texts)
     defined = {key for tree in first if (key := _defined_function(tree))}
     known = vocabulary_of(first, replace(vocabulary, functions=vocabulary.functions | defined))
     trees = tuple(
-        read(text, known) if _may_change(text, tree) else tree
+        read(text, known) if _DEPENDS_ON_NAMES.search(_FIXED.sub("#", text)) else tree
         for text, tree in zip(texts, first, strict=True)
     )
+    if trees == first:
+        return known, trees
     return vocabulary_of(trees, replace(vocabulary, functions=known.functions)), trees
-
-
-def _may_change(text: str, tree: Node) -> bool:
-    """Only brackets, a T, and typed names are read differently once the names are known."""
-    if "(" in text or "T" in text or not text.isascii():
-        return True
-    return "\\" not in text and any(isinstance(node, Mul) for node in walk(tree))

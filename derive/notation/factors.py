@@ -91,7 +91,7 @@ def tex_argument(parser: Parser) -> Node:
     if token.kind == "name":
         parser.advance()
         return Symbol(token.text, bold=token.bold, span=token.span)
-    with parser.deeper():
+    with parser.deeper:
         return atom(parser)
 
 
@@ -104,7 +104,7 @@ def _root(parser: Parser) -> Node:
     if token.sign == "radical" and parser.next.kind != "number":
         return parser.since(token.start, Call("sqrt", (tex_argument(parser),)))
     if parser.sign == "(" or token.sign == "radical":
-        with parser.deeper():
+        with parser.deeper:
             return parser.since(token.start, Call("sqrt", (atom(parser),)))
     inside = parser.factor()
     if parser.next.kind == "name" and not parser.next.gap and not isinstance(inside, Pow):

@@ -37,6 +37,23 @@ _OPERANDS = {*CLOSER, "frac", "binom", "radical", "surd", "infinity", "partial",
 _TIMES = ("*", "dot", "times")
 
 
+class _Nesting:
+    """Counts how deep the grammar has recursed, so that deep input is refused, not a crash."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        self._cursor = cursor
+        self._depth = 0
+
+    def __enter__(self) -> None:
+        if self._depth >= MAX_NESTING:
+            message = f"this is nested more than {MAX_NESTING} deep"
+            raise NotationError(message, self._cursor.next.span)
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+
+
 class Parser(Cursor):
     def __init__(self, text: str, vocabulary: Vocabulary, choices: Choices) -> None:
         super().__init__(text, vocabulary, choices)
@@ -45,17 +62,7 @@ class Parser(Cursor):
         self.in_script = False
         # Sums whose body is not closed by a bracket, so that later terms may still join it.
         self.open_sums: set[int] = set()
-        self._nesting = 0
-
-    @contextmanager
-    def deeper(self) -> Iterator[None]:
-        if self._nesting >= MAX_NESTING:
-            raise NotationError(f"this is nested more than {MAX_NESTING} deep", self.next.span)
-        self._nesting += 1
-        try:
-            yield
-        finally:
-            self._nesting -= 1
+        self.deeper = _Nesting(self)
 
     @contextmanager
     def bracketed(self, *, script: bool = False) -> Iterator[None]:
@@ -94,7 +101,7 @@ class Parser(Cursor):
     def statement(self) -> Node:
         start, left = self.next.start, self._joined("or", self._conjunction)
         if token := self.accept("implies", "iff"):
-            with self.deeper():
+            with self.deeper:
                 parts = left, self.statement()
             return self.since(start, Logic("iff" if token.text == "iff" else "implies", parts))
         return left
@@ -112,7 +119,7 @@ class Parser(Cursor):
 
     def _negation(self) -> Node:
         if token := self.accept("not"):
-            with self.deeper():
+            with self.deeper:
                 return self.since(token.start, Logic("not", (self._negation(),)))
         return self._chain()
 
@@ -164,7 +171,7 @@ class Parser(Cursor):
         token = self.accept("+", "-", "pm", "mp")
         if not token:
             return operand()
-        with self.deeper():
+        with self.deeper:
             inner = self.signed(operand)
         if token.text == "+":
             return inner
@@ -220,7 +227,7 @@ class Parser(Cursor):
             parts.append(factor)
 
     def factor(self) -> Node:
-        with self.deeper():
+        with self.deeper:
             return factors.factor(self)
 
     def continues_product(self) -> bool:

@@ -190,7 +190,7 @@ def _single(token: Token) -> Node:
 
 def _bare_subscript(parser: Parser, base: Token | None) -> list[Node]:
     token = parser.next
-    if token.sign in ("+", "*", "star", "infinity") or token.kind in ("function", "words"):
+    if token.sign in ("+", "*", "star", "infinity", "in") or token.kind in ("function", "words"):
         parser.advance()
         written = _LABEL_STYLE.sub("", parser.text[token.start : token.end])
         return [Words(_MARKS.get(token.text, written), span=token.span)]
@@ -234,7 +234,7 @@ def _exponent(parser: Parser) -> Node:
         return Neg(Symbol("\\top")) if len(inside) == 2 else Symbol("\\top")
     if parser.sign == "{":
         return parser.group()
-    with parser.deeper():
+    with parser.deeper:
         return parser.signed(lambda: _bare_exponent(parser, caret))
 
 

@@ -23,6 +23,7 @@ _DECIMAL_COMMA = re.compile(r"[0-9]+(?:,|\{,\})[0-9]+(?![.0-9])")
 _RECURRING = re.compile(r"([0-9]{0,20})\.([0-9]{0,20})\\(?:overline|bar|dot)\{([0-9]{1,20})\}")
 _CUT_SHORT = re.compile(r"(?:\.\.\.|…|\\[lc]?dots)(?=[\s$.)]*$)")
 _CHOOSE = re.compile(r"([0-9]+)C([0-9]+)")
+_LONE_SIGNS = frozenset("()[]}^,;|")
 _EMPTY_GROUP = re.compile(r"\{\s*\}")
 _ARROW = re.compile("=>")
 _MODULE = re.compile(r"(?:np|numpy|math|sp|sympy|scipy|torch)\.(?:linalg\.|special\.)?(?=[A-Za-z])")
@@ -89,12 +90,15 @@ class Scanner:
 
     def _step(self) -> None:
         start, character = self.at, self.text[self.at]
-        if self.take(_SPACE):
-            self.gap = max(self.gap, 1)
-        elif character == "\\":
+        if character == "\\":
             read_command(self)
+        elif character in _LONE_SIGNS:
+            self.at += 1
+            self.add("sign", character, start).typed = True
         elif character.isascii() and character.isalpha():
             self._letters()
+        elif self.take(_SPACE):
+            self.gap = max(self.gap, 1)
         elif _NUMBER.match(self.text, start) and self.text[start - 1 : start + 1] != "..":
             self._number()
         elif match := self.take(_TYPED_ACCENT):

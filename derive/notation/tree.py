@@ -17,6 +17,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
+from operator import is_
 from typing import Any, Literal
 
 Span = tuple[int, int]
@@ -318,19 +319,18 @@ _BRANCHES = {
 }
 
 
-def _gather(value: Any, found: list[Node]) -> None:
-    if type(value) is tuple:
-        for item in value:
-            _gather(item, found)
-    elif value is not None:
-        found.append(value)
-
-
 def children(node: Node) -> list[Node]:
     """The nodes directly below, binders and function names included."""
     found: list[Node] = []
     for name in _BRANCHES[type(node)]:
-        _gather(getattr(node, name), found)
+        value = getattr(node, name)
+        if type(value) is not tuple:
+            if value is not None:
+                found.append(value)
+        elif name == "rows":
+            found += [entry for row in value for entry in row]
+        else:
+            found += filter(None, value) if name == "conditions" else value
     return found
 
 
@@ -340,14 +340,18 @@ def walk(node: Node) -> Iterator[Node]:
     while stack:
         current = stack.pop()
         yield current
-        stack.extend(reversed(children(current)))
+        # Most nodes are leaves, and every pass over a formula comes through here.
+        if type(current) is Symbol:
+            stack += current.indices[::-1]
+        elif type(current) is not Number:
+            stack += children(current)[::-1]
 
 
 def _mapped(value: Any, change: Callable[[Node], Node]) -> Any:
-    if type(value) is tuple:
-        items = tuple([_mapped(item, change) for item in value])
-        return value if all(new is old for new, old in zip(items, value, strict=True)) else items
-    return None if value is None else change(value)
+    if type(value) is not tuple:
+        return None if value is None else change(value)
+    items = [change(item) if isinstance(item, Node) else _mapped(item, change) for item in value]
+    return value if all(map(is_, items, value)) else tuple(items)
 
 
 def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
@@ -355,6 +359,6 @@ def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     changed = {}
     for name in _BRANCHES[type(node)]:
         old = getattr(node, name)
-        if (new := _mapped(old, change)) is not old:
+        if old and (new := _mapped(old, change)) is not old:
             changed[name] = new
     return replace(node, **changed) if changed else node

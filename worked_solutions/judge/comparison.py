@@ -9,6 +9,7 @@ from dataclasses import replace
 from derive.meaning import vocabulary_of
 from derive.notation import NotationError, Reading, Vocabulary, readings, to_latex, to_text
 from derive.notation.tree import Node
+from worked_solutions.errors import QuestionError
 from worked_solutions.judge import slips
 from worked_solutions.judge.answers import judge_answer, posed
 from worked_solutions.judge.decision import unreadable
@@ -23,7 +24,7 @@ from worked_solutions.judge.question import (
 from worked_solutions.judge.verdict import Slip, Status, Verdict
 
 # A leading `=`, or a label in words, is blanked so that positions stay true.
-_PREAMBLE = re.compile(r"\s*\$*\s*(?:(?i:answer|ans|result|solution)\s*[:=]|=|≈|\\approx)")
+_PREAMBLE = re.compile(r"\A[\s$]*(?:(?i:answer|ans|result|solution)\s*[:=]|=|≈|\\approx)")
 
 
 def compare(
@@ -44,21 +45,18 @@ def compare(
     Bad `answer` text gives an `unreadable` verdict. Anything else that is bad is the author's
     error, and raises `QuestionError`.
     """
-    texts = *as_texts([expected], "expected"), as_texts(given, "given")
-    options = as_texts(variables, "variables"), up_to
-    question = read_question(texts[0], texts[-1], *options, Vocabulary())
-    text = (
-        _PREAMBLE.sub(lambda m: " " * len(m[0]), answer, count=1)
-        if _PREAMBLE.match(answer)
-        else answer
-    )
+    if not isinstance(expected, str) or not isinstance(answer, str):
+        raise QuestionError("the expected answer and the answer must both be text")
+    asked = expected, as_texts(given, "given"), as_texts(variables, "variables"), up_to
+    question = read_question(*asked, Vocabulary())
+    text = _PREAMBLE.sub(lambda match: " " * len(match[0]), answer)
     known = replace(question.vocabulary, decimal=checked_decimal(decimal))
     try:
         found = readings(text, known)
-        values = vocabulary_of([found[0].tree]).values
-        if news := values & (known.functions | {("T", 0)}) - known.values:
+        open_names = (known.functions | ({("T", 0)} if "T" in text else set())) - known.values
+        if open_names and (news := open_names & vocabulary_of([found[0].tree]).values):
             # The answer shows that a(b) is a product, or that T is a number.
-            question = read_question(texts[0], texts[-1], *options, Vocabulary(values=news))
+            question = read_question(*asked, Vocabulary(values=news))
             known = replace(question.vocabulary, decimal=known.decimal)
             found = readings(text, known)
     except NotationError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +16,8 @@ from derive.notation.tree import Node, Pow, Symbol
 from worked_solutions.errors import QuestionError
 
 MAX_GIVENS = 200
+# Only a slash or a bare exponent leaves two readings that are both in common use.
+_TWO_READINGS = re.compile(r"[/÷]|\\div|[e0-9]\s*(?:\^|\*\*)[^{]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +61,7 @@ def read_question(
     for text, unknown in zip(variables, unknowns, strict=True):
         if not isinstance(unknown.base if isinstance(unknown, Pow) else unknown, Symbol):
             raise QuestionError(f"a variable is a single name, not '{text}'")
-    # Only a slash or a bare exponent leaves two readings that are both in common use.
-    doubtful = "/" in expected or "^" in expected
+    doubtful = _TWO_READINGS.search(expected)
     likely = [r for r in readings(expected, vocabulary) if not r.unlikely] if doubtful else []
     givens = trees[1 : 1 + len(given)]
     return Question(
