@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from derive.notation.tree import (
     COMPARISONS,
+    ZERO,
     Apply,
     Chain,
     Derivative,
@@ -108,7 +109,8 @@ class ChainCheck:
         if link.left.error:
             earlier = self._readable_before(place)
             if earlier is None:
-                return self.wording.unreadable(link, link.left)
+                unread = self.wording.plain(link, "undecided", "The side before it was not read.")
+                return unread if place else self.wording.unreadable(link, link.left)
             link = replace(link, left=earlier)
         if operator in (":=", "=:"):
             return self._definition(link, place)
@@ -165,11 +167,17 @@ class ChainCheck:
         statement = statement or Chain((left, right), (operator,))
         names = place == 0 and self._names_something(link)
         solvable = operator in COMPARISONS and bool(quantities(statement))
-        if solvable and (step := self._solved(link, statement, "iff", names=names)):
+        is_row = not names or self.tools.solver.previous(self.line) or not self._is_known(left)
+        if solvable and is_row and (step := self._solved(link, statement, "iff", names=names)):
             return step
+        if isinstance(left, Derivative) and is_constant(right) and Cue.CONDITION in self.line.cues:
+            self._take_as_condition(link, statement, defines=False)
+            return self.wording.plain(link, "assumed", "It is taken as a condition.")
         finding = None if names and not self._is_known(left) else self._judge(left, operator, right)
         if finding and finding.holds:
             self.binds_head, self.anchor = names, link.right
+            if solvable and any(each.is_numeric for each in finding.reading.definitions):
+                self.tools.solver.remember(statement, self.line, self._span(link), defines=names)
             return self.wording.confirmed(link, finding)
         if solvable and (step := self._solved(link, statement, "implies", names=names)):
             return step
@@ -217,7 +225,10 @@ class ChainCheck:
         """A row is wrong only if neither its solutions nor the last row's contain the other's."""
         solver, run = self.tools.solver, [self.line, *self.later]
         row = solver.previous(self.line)
-        if row is None:
+        if row is None or row.is_wrong:
+            return None
+        finding = solver.compare(row, statement, run, self.reader, "iff")
+        if not finding.fails:
             return None
         forward = solver.compare(row, statement, run, self.reader, "implies")
         if not forward.fails or forward.reading.unexplained()[1]:
@@ -231,23 +242,22 @@ class ChainCheck:
         )
         if not (bridged or solver.is_derivation(row, statement, run)):
             return None
-        whole = _whole(link, statement)
-        finding = solver.compare(row, statement, run, self.reader, "iff")
+        whole = _whole(link)
         standing = Standing.BRIDGED if bridged else Standing.CONTINUATION
         doubts = self._doubts(Case(finding, self.line, whole, whole, standing))
         where = self.wording.line_of(row.span)
-        if backward.same is not False or not finding.fails:
+        if backward.same is not False:
             kept = (
                 "keeps only some solutions of" if backward.same else "was not shown to follow from"
             )
             excuse: Excuse | None = Excuse(f"It {kept} {where}.")
         else:
             excuse = doubts.excuse()
-        solver.remember(statement, self.line, self._span(link))
+        solver.remember(statement, self.line, self._span(link), is_wrong=excuse is None)
         self.binds_head = self._names_something(link) and isinstance(statement, Chain)
         if excuse:
             return self.wording.plain(link, "undecided", excuse.message, excuse.needs)
-        return self.wording.refuted(link, finding, doubts.hinted, whole, row.span)
+        return self.wording.refuted(link, finding, finding.verdict, whole, row.span)
 
     def _unconfirmed_opening(
         self, link: Link, place: int, finding: Finding, statement: Node, *, names: bool
@@ -267,6 +277,8 @@ class ChainCheck:
         )
         self.binds_head = place == 0 and (names or self._has_a_value(left, right))
         if isinstance(outcome, Step):
+            if any(isinstance(node, Derivative) for node in walk(left)):
+                self.tools.solver.doubt_derivatives(self.line.section)
             return outcome
         assumed = (
             outcome.condition or names or self.line.is_aside or Cue.CONDITION in self.line.cues
@@ -281,7 +293,7 @@ class ChainCheck:
         )
 
     def _has_a_value(self, left: Node, right: Node) -> bool:
-        """Whether later lines may put `right` for `left`: `E[X]` is 0, but a gradient is set to it."""
+        """Whether later lines may put `right` for `left`. A gradient is only set to 0."""
         if is_constant(right):
             return is_statistic(left) or is_probability(left)
         unknown = any(is_statistic(n) or is_probability(n) or is_opaque(n) for n in walk(left))
@@ -340,14 +352,23 @@ class ChainCheck:
         outcome = self._weigh(link, place, finding, Standing.CONTINUATION, None)
         if isinstance(outcome, Step):
             return outcome
-        is_set = Cue.CONDITION in self.line.cues or any(
-            isinstance(n, Derivative) for n in walk(self.head or left)
-        )
-        if is_constant(right) and is_set and (outcome.condition or not finding.fails):
+        if (
+            is_constant(right)
+            and self._is_set_to_a_value()
+            and (outcome.condition or not finding.fails)
+        ):
             self.equal_to_head = False
             self._take_as_condition(link, Chain((left, right), (operator,)), defines=False)
             return self.wording.plain(link, "assumed", "It is taken as a condition.")
         return self.wording.plain(link, "undecided", outcome.message, outcome.needs)
+
+    def _is_set_to_a_value(self) -> bool:
+        """Whether a closing `= 0` begins an equation to solve."""
+        slope = any(
+            isinstance(n, Derivative) or getattr(n, "primes", 0) for n in walk(self.head or ZERO)
+        )
+        solved = bool(self.later and self.later[0].statement.link)
+        return slope or solved or Cue.CONDITION in self.line.cues
 
     def _after_slip(self, link: Link, good: Term) -> Step:
         """One slip is one finding: carry on from the last good side."""
@@ -365,25 +386,24 @@ class ChainCheck:
     def _weigh(
         self, link: Link, place: int, finding: Finding, standing: Standing, against: Span | None
     ) -> Step | Excuse:
+        doubts = self._doubts(Case(finding, self.line, link.left, link.right, standing))
+        if not finding.fails and doubts.misnames_a_density:
+            return self.wording.misnamed(link, finding)
         if not finding.fails:
             return Excuse(finding.verdict.message)
         if link.sign.operator == "=" and self._is_bridged(link, place):
-            standing = Standing.BRIDGED
-        doubts = self._doubts(Case(finding, self.line, link.left, link.right, standing))
+            doubts = self._doubts(replace(doubts.case, standing=Standing.BRIDGED))
         if excuse := doubts.excuse():
             return excuse
-        if standing is Standing.CONTINUATION and self._left_is_wrong(link, doubts):
+        if doubts.case.standing is Standing.CONTINUATION and self._left_is_wrong(link, doubts):
             self.spoilt.append(link.left)
             self.anchor = link.right
-            reading = finding.reading
-            turned = self.tools.trial.with_hint(
-                replace(reading, left=reading.right, right=reading.left)
-            )
+            turned = doubts.repair(of_left=True)
             return self.wording.refuted(link, finding, turned, link.left, link.right.span)
         self.spoilt.append(link.right)
         self.anchor = link.left
         return self.wording.refuted(
-            link, finding, doubts.hinted, link.right, against or link.left.span
+            link, finding, doubts.repair(), link.right, against or link.left.span
         )
 
     def _doubts(self, case: Case) -> Doubts:
@@ -403,7 +423,9 @@ class ChainCheck:
             following = row.terms[1].tree if row.terms[0].tree == self.head else None
         if following is None or following == link.left.tree or is_constant(following):
             return False
-        return self._judge(_tree(link.left), "=", following).holds
+        # In `f'(x) = 0 = ...` the middle is what the others are set to.
+        is_set = is_constant(_tree(link.right)) and bool(quantities(following))
+        return not is_set and self._judge(_tree(link.left), "=", following).holds
 
     def _left_is_wrong(self, link: Link, doubts: Doubts) -> bool:
         """Later restatements vote, when nothing before vouches for the left side."""
@@ -432,7 +454,8 @@ class ChainCheck:
         old = self.knowledge.definitions.get(key_of(head), self.line.section)
         earlier = [(old.body, old.span), *old.others] if old and old.head == head else []
         others = tuple([*forms[1:], *earlier][:_EARLIER_VALUES])
-        definition = Definition(without_spans(head), *forms[0], self.line.section, others)
+        is_wrong = any(usable[0] is term for term in self.spoilt)
+        definition = Definition(without_spans(head), *forms[0], self.line.section, others, is_wrong)
         self.knowledge.definitions.add(definition)
 
     def _span(self, link: Link) -> Span:
@@ -444,7 +467,7 @@ def _tree(term: Term) -> Node:
     return term.tree
 
 
-def _whole(link: Link, statement: Node) -> Term:
+def _whole(link: Link) -> Term:
     """Both sides of an equation as one piece of text, for pointing at."""
     left, right = link.left.side, link.right.side
     between = " " * (link.sign.start - left.end) + link.sign.operator.ljust(

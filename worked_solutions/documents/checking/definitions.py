@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from derive.meaning.scopes import substitute
 from derive.notation.tree import (
     TWO,
+    Add,
     Apply,
     At,
     Call,
@@ -45,6 +46,7 @@ from worked_solutions.documents.checking.names import (
 
 MAX_EXPANDED_SIZE = 2_000
 MAX_DEFINITION_DEPTH = 8
+_NOISE = frozenset({r"\epsilon", r"\varepsilon"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,10 +59,21 @@ class Definition:
     section: int | None
     # What else the head has been said to equal, the latest first.
     others: tuple[tuple[Node, Span | None], ...] = ()
+    # The body comes from a refuted step, which later lines may carry on from.
+    is_wrong: bool = False
 
     @property
     def is_numeric(self) -> bool:
         return not quantities(self.body)
+
+    @property
+    def noise(self) -> Symbol | None:
+        r"""The error term of a model, `y = X\beta + \epsilon`, in which y is still the data."""
+        last = self.body.terms[-1] if isinstance(self.body, Add) else None
+        is_noise = isinstance(last, Symbol) and (
+            last.name in _NOISE or (last.name == "e" and bool(last.indices))
+        )
+        return name_of(last) if is_noise and isinstance(last, Symbol) else None
 
 
 def is_variance(node: Node) -> bool:
@@ -251,7 +264,10 @@ def _match_arguments(head: Apply, node: Apply, body: Node) -> dict[Symbol, Node]
             pattern, argument = pattern.base, root
         assert isinstance(pattern, Symbol)
         # With w_j in the body, or no w at all, putting v for w would not give f(v).
-        if [each for each in inside if each.name == pattern.name] != [name_of(pattern)]:
+        namesakes = [each for each in inside if each.name == pattern.name]
+        if name_of(pattern) not in namesakes or any(
+            ANY_INDEX in each.indices and each != name_of(pattern) for each in namesakes
+        ):
             return None
         values[pattern] = argument
     return values

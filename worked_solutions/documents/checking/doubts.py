@@ -26,6 +26,7 @@ from derive.notation.tree import (
     Integral,
     Listing,
     Mul,
+    Neg,
     Node,
     Number,
     Pow,
@@ -108,6 +109,23 @@ class Doubts:
     def hinted(self) -> Verdict:
         return self.trial.with_hint(self.reading)
 
+    def repair(self, *, of_left: bool = False) -> Verdict:
+        """A verdict whose slip mends the wrong side, in the author's own names where it can."""
+        reading, written = self.reading, self.step.left if of_left else self.step.right
+        if of_left:
+            reading = replace(reading, left=reading.right, right=reading.left)
+        names = [
+            d
+            for d in reading.definitions
+            if isinstance(d.head, Symbol) and d.head != self.step.left
+        ]
+        plain = replace(reading, right=written).assuming(
+            [Chain((d.head, d.body), (":=",)) for d in names]
+        )
+        if (names or reading.right == written) and (verdict := self.trial.with_hint(plain)).slip:
+            return verdict
+        return self.trial.with_hint(reading) if of_left else self.hinted
+
     def excuse(self) -> Excuse | None:
         """Why the step is not to be called an error; None if it is one."""
         checks = (self._not_meant, self._no_claim, self._leans, self._inexact, self._rescued)
@@ -128,15 +146,26 @@ class Doubts:
         text = self.case.line.formula.text
         if Cue.DENIAL in self.cues or any("?" in sign.note for sign in self.case.line.signs):
             return Excuse("It does not hold, and the text may be saying so.")
+        if any(definition.is_wrong for definition in self.reading.definitions):
+            return Excuse("It rests on a wrong step; mend that first.")
         if self.case.left.side.guessed or self.case.right.side.guessed:
             return Excuse("It is unclear where one side ends; begin the next row with an operator.")
         if r"\equiv" in text or any(
             re.fullmatch(r"\W*(?:\\\w+\{)?[dDc+]\}?", s.note) for s in self.case.line.signs
         ):
             return Excuse("The sign may not mean plain equality.", condition=True)
-        if self.case.finding.verdict.counterexample is None:
+        example = self.case.finding.verdict.counterexample
+        if example is None or (not example.point and self._has_guessed_shapes):
             return Excuse(self.case.finding.verdict.message)
         return None
+
+    @property
+    def _has_guessed_shapes(self) -> bool:
+        """With names and no point, the shapes clash; they may have been declared for other work."""
+        if not quantities(self.reading.left, self.reading.right):
+            return False
+        elsewhere = any(f.section not in (None, self.case.line.section) for f in self.reading.facts)
+        return elsewhere or not self._has_slip()
 
     def _no_claim(self) -> Excuse | None:
         """An opening sign may state a condition, and a second value may be a new definition."""
@@ -150,9 +179,7 @@ class Doubts:
             rewrites = rewrites or self.case.line.repeats
             sure = self.case.line.is_working or (self._is_substantial and self._has_slip(_TELLING))
             if not (rewrites and sure):
-                return Excuse(
-                    "It differs from the earlier value, so is taken as a new one.", condition=True
-                )
+                return Excuse("It is taken as a new value for the name.", condition=True)
         elif self.case.standing is Standing.OPENING and not self._opens_a_claim():
             is_open = _computes(self.step.left) and not is_constant(self.step.right)
             if not is_open or self.case.line.is_aside or Cue.CONDITION in self.cues:
@@ -171,11 +198,7 @@ class Doubts:
     def _opens_a_claim(self) -> bool:
         line, left, right = self.case.line, self.step.left, self.step.right
         if not quantities(self.reading.left, self.reading.right):
-            is_plain = is_constant(left) and is_constant(right)
-            cued = (
-                Cue.CONDITION in self.cues and bool(self.reading.definitions) and is_constant(right)
-            )
-            return not (is_plain or cued)
+            return self._opens_a_sum()
         if line.statement.beside or line.statement.link or is_constant(left):
             return False
         says_so = bool(self.cues & {Cue.REWRITING, Cue.UNIVERSAL})
@@ -185,6 +208,9 @@ class Doubts:
             return self._claims_a_constant()
         if _computes(left) or len(line.signs) > 1:
             return not line.is_aside or self._has_slip(_TELLING)
+        if _unsigned(left) == _unsigned(right):
+            return False  # With its signs mended, it would only say that a thing equals itself.
+
         names = quantities(self.reading.left, self.reading.right)
         declared = not only_in(names, self.reading.declared)
         if says_so or (declared and self._is_substantial and len(names) > 1):
@@ -196,8 +222,17 @@ class Doubts:
             and self._has_slip(_TELLING)
         )
 
+    def _opens_a_sum(self) -> bool:
+        """Arithmetic is a claim. But `x^2 = 4` may be a new equation, whatever x was before."""
+        left, right = self.step.left, self.step.right
+        if not quantities(left, right):
+            return not (is_constant(left) and is_constant(right))
+        if is_constant(right):
+            return not symbols(left) and Cue.CONDITION not in self.cues
+        return not quantities(right) or not symbols(left) or len(self.case.line.signs) > 1
+
     def _claims_a_constant(self) -> bool:
-        """`... = 0` is a claim if all its names are bound or declared, and nothing is solved for."""
+        """`... = 0` is a claim if all its names are bound or declared, and none is sought."""
         left = self.step.left
         if self.cues & {Cue.CONDITION, Cue.DEFINITION} or self.case.line.is_aside:
             return False
@@ -283,9 +318,7 @@ class Doubts:
         if operator in _REVERSED and not numeric:
             reverse = replace(reading, operator=_REVERSED[operator])
             if self.case.standing is Standing.OPENING or not self.trial.verdict(reverse).same:
-                return self._rescued() or Excuse(
-                    "It holds for some values and not for others.", condition=True
-                )
+                return self._rescued() or Excuse("It holds only for some values.", condition=True)
         if numeric and operator in _ROUGHLY and (operator == "approx" or self._has_rounding):
             gap = call("abs", minus(reading.left, reading.right))
             allowed = Add(
@@ -320,9 +353,11 @@ class Doubts:
             if verdict.same:
                 return Excuse(f"It holds if {rescue.supposition}.", rescue.givens)
         constrained = self.reader.constrained(self.reading)
-        if constrained and not self._bridged and self.trial.verdict(constrained).same is None:
-            if not self._has_slip(_TELLING):
-                return Excuse("It may follow from the equations stated before it.")
+        unsettled = (
+            constrained and not self._bridged and self.trial.verdict(constrained).same is None
+        )
+        if unsettled and not self._has_slip(_TELLING):
+            return Excuse("It may follow from the equations stated before it.")
         return None
 
     def _rescues(self) -> Iterator[Rescue]:
@@ -330,6 +365,7 @@ class Doubts:
         text = f"{case.left.text} {case.right.text}"
         yield from rescues(reading, self.trial.context(reading), self.named, text)
         yield Rescue(self.reader.with_numbers(step), "the names have the values given earlier")
+        yield Rescue(self.reader.as_written(step), "the names defined earlier are held fixed")
         for other in self.reader.with_earlier_values(step, reading.definitions):
             yield Rescue(other, "an earlier form of a definition is used")
         for condition in self.reader.knowledge.conditions:
@@ -364,7 +400,7 @@ class Doubts:
         names = [q for q in quantities(reading.left, reading.right) if isinstance(q, Symbol)]
         for name in only_in(names, reading.declared):
             assert isinstance(name, Symbol)
-            if is_accented(name) or name in knowledge.dependent:
+            if (is_accented(name) or name in knowledge.dependent) and not self.reader.lookup(name):
                 yield f"{shown(name)} may be tied to the other names"
             elif not name.indices and any(
                 o.name == name.name and ANY_INDEX in o.indices for o in names
@@ -379,7 +415,7 @@ class Doubts:
                 yield "part of it is left to the reader"
             elif isinstance(node, Number) and node.last_place and names:
                 yield "its decimals may have been rounded along the way"
-        sections = {each.section for each in (*reading.definitions,)}
+        sections = {each.section for each in reading.definitions}
         if sections - {None, self.case.line.section}:
             yield "a name in it was defined in another section"
         if self.case.line.statement.remark or any(
@@ -396,6 +432,10 @@ def _computes(side: Node) -> bool:
         isinstance(node, Derivative | Integral | At) or is_statistic(node) or law_name(node)
         for node in walk(side)
     )
+
+
+def _unsigned(side: Node) -> Node:
+    return rewrite(side, lambda node: _unsigned(node.operand) if isinstance(node, Neg) else None)
 
 
 def _is_open_ended(node: Node) -> bool:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from derive.notation.tree import (
     COMPARISONS,
@@ -12,6 +14,7 @@ from derive.notation.tree import (
     Call,
     Chain,
     Dots,
+    Integral,
     Listing,
     Mul,
     Node,
@@ -29,12 +32,15 @@ from worked_solutions.documents.checking.names import (
     name_of,
     only_in,
     quantities,
+    size,
     sizes,
     symbols,
     without_spans,
 )
 
 _INDICES = frozenset(map(Symbol, "ijk"))
+_MATRIX = re.compile(r"[A-HJLP-SU-Z]|\\Sigma|\\Lambda|\\Phi")
+_LARGEST_CONSTRAINT = 24
 _KEPT_PER_NAME = 12
 _MOST_CONSTRAINTS = 6
 # Two bounds on one name hold together only if they are this close: "p > 0 and p < 1".
@@ -100,10 +106,17 @@ class Knowledge:
             earlier = self._declarations.get(key, subjects)
             if earlier and ordered and _hold_together(earlier, part, span):
                 key = subjects, part
+            elif earlier and part.operators == ("~",) and _is_rival(earlier, part, span):
+                part = Chain((part.sides[0], Words("random")), ("is",))
+
             self._declarations.put(key, Fact(without_spans(part), subjects, span, section))
 
     def constrain(self, statement: Node, span: Span | None, section: int | None) -> None:
         """A later equation in the same names replaces an earlier, unless the author gave that."""
+        if section is not None and (
+            size(statement) > _LARGEST_CONSTRAINT or any(map(_is_costly, walk(statement)))
+        ):
+            return
         first = children(statement)[0]
         about = first if is_statistic(first) else statement
         exact = is_statistic(first) or section is None
@@ -136,12 +149,26 @@ class Knowledge:
         return found[-_MOST_CONSTRAINTS:]
 
 
+def _is_costly(node: Node) -> bool:
+    """The search cannot readily find values that satisfy an equation in these."""
+    return isinstance(node, Integral) or (
+        isinstance(node, Call) and node.function in ("det", "bars")
+    )
+
+
 def _not_scalars(node: Node) -> list[Symbol]:
     match node:
         case Call("transpose" | "det" | "trace", (Symbol() as operand,)):
             return [operand] if node.function == "transpose" or not operand.name.islower() else []
-        case Mul((*_, Call("transpose"), Symbol() as inner, _)) if inner.name.isupper():
-            return [inner]
+        case Mul(factors):
+            # What stands between the two ends of a quadratic form, or after a transpose, x^T A.
+            after = dropwhile(
+                lambda f: not (isinstance(f, Call) and f.function == "transpose"), factors
+            )
+            bases = (factor.base if isinstance(factor, Pow) else factor for factor in after)
+            return [
+                base for base in bases if isinstance(base, Symbol) and _MATRIX.fullmatch(base.name)
+            ]
     return []
 
 
@@ -187,6 +214,12 @@ def _hold_together(earlier: Fact, chain: Chain, span: Span | None) -> bool:
         return True
     close = abs(span[0] - earlier.span[1]) < _SAME_BREATH
     return close and set(earlier.tree.sides) != set(chain.sides)
+
+
+def _is_rival(earlier: Fact, chain: Chain, span: Span | None) -> bool:
+    """Two laws side by side, as for P and Q: neither is the law of the name from then on."""
+    near = earlier.span and span and abs(span[0] - earlier.span[1]) < _SAME_BREATH
+    return bool(near) and earlier.tree != chain
 
 
 def _covered(facts: Iterable[Fact], names: Sequence[Symbol]) -> list[Fact]:

@@ -21,6 +21,7 @@ from derive.notation.tree import (
     Span,
     Symbol,
     Words,
+    children,
     walk,
 )
 from worked_solutions.documents.checking.definitions import Definition, Expansion, Lookup
@@ -44,7 +45,9 @@ Wanted = Callable[[Node], bool]
 
 _MOST_ROUNDS = 5
 _DEVIATIONS = frozenset({r"\sigma", r"\hat{\sigma}"})
-_USUALLY_FIXED = frozenset({"a", "b", "c", r"\mu", r"\sigma", r"\alpha", r"\lambda"})
+_USUALLY_FIXED = frozenset(
+    {"a", "b", "c", r"\mu", r"\sigma", r"\alpha", r"\lambda", r"\Sigma", "n"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +83,10 @@ class Reading:
     @property
     def declared(self) -> list[Symbol]:
         return [subject for fact in self.facts for subject in fact.subjects]
+
+    @property
+    def size(self) -> int:
+        return sum(1 for _ in self.nodes())
 
     def nodes(self) -> Iterator[Node]:
         yield from walk(self.left)
@@ -141,6 +148,12 @@ class Reader:
         distinct = {(reading.left, reading.right): reading for reading in found}
         return [self._with_givens(reading) for reading in distinct.values()]
 
+    def as_written(self, step: Reading) -> Reading:
+        """With functions written out, but every symbol standing for itself."""
+        return self._with_givens(
+            self._written_out(step, lambda node: not _name(node) and not is_statistic(node))
+        )
+
     def with_numbers(self, step: Reading) -> Reading:
         return self._with_givens(self._written_out(step, lambda _: True))
 
@@ -196,8 +209,14 @@ class Reader:
     def _written_out(self, step: Reading, wanted: Wanted) -> Reading:
         unknowns = set(symbols(*step.variables))
 
+        is_random = any(map(is_statistic, step.nodes()))
+        names = step.names
+
         def may_expand(node: Node) -> bool:
             name = _name(node)
+            noise = definition.noise if name and (definition := self.lookup(name)) else None
+            if noise and not is_random and only_in([noise], names):
+                return False
             return wanted(node) and not (name and {name, estimated(name)} & unknowns)
 
         expansion = Expansion(self.lookup, may_expand)
@@ -209,7 +228,7 @@ class Reader:
         reading = replace(reading, facts=tuple(self.knowledge.declarations(reading.names)))
         undeclared = symbols(*only_in(reading.names, reading.declared))
         positive = [Chain((member(n), ZERO), (">",)) for n in undeclared if n.name in _DEVIATIONS]
-        random = [Chain((member(n), Words("random")), ("is",)) for n in self._random(reading)]
+        random = [self._randomness(name) for name in self._random(reading)]
 
         def shaped(node: Node) -> Node | None:
             # The engine takes a bold name for a vector or matrix.
@@ -221,6 +240,17 @@ class Reader:
 
         return reading.with_sides(shaped).assuming([*positive, *random])
 
+    def _randomness(self, name: Symbol) -> Node:
+        """Inside a mean, authors write x for the X whose law they gave."""
+        capital = replace(name, name=name.name.upper())
+        for fact in self.knowledge.declarations([capital]) if len(name.name) == 1 else ():
+            match fact.tree:
+                case Chain((subject, law), ("~",)) if (
+                    subject == capital and fact.section == self.section
+                ):
+                    return Chain((name, law), ("~",))
+        return Chain((member(name), Words("random")), ("is",))
+
     def _random(self, reading: Reading) -> list[Symbol]:
         """Names met only inside means and variances. To take one for a constant might pass a
         wrong step, while the opposite mistake only leaves a step open."""
@@ -228,7 +258,9 @@ class Reader:
         if not inside:
             return []
         outside = reading.with_sides(lambda node: ZERO if is_statistic(node) else None).names
-        fixed = {*outside, *sizes(*inside), *symbols(*reading.givens)}
+        laws = [self._randomness(name) for name in symbols(*inside)]
+        parameters = symbols(*(children(law)[1] for law in laws))
+        fixed = {*outside, *sizes(*inside), *symbols(*reading.givens), *parameters}
         return [
             name
             for name in quantities(*inside)

@@ -39,6 +39,7 @@ from worked_solutions.documents.checking.names import (
     symbols,
 )
 from worked_solutions.documents.checking.readings import Reading
+from worked_solutions.documents.checking.shapes import shapes_in
 
 _MOST_ALONE = 4
 _WEIGHTS = frozenset({r"\pi", "p", "q", "w", "r", r"\gamma", r"\alpha", r"\theta", r"\phi", "P"})
@@ -77,7 +78,7 @@ def rescues(
 
 def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> Iterator[list[str]]:
     names = [name for name in quantities(reading.left, reading.right) if isinstance(name, Symbol)]
-    shapes = {name: _shape(name, context) for name in names}
+    shapes = dict.fromkeys(names) | {name_of(n): shape for n, shape in shapes_in(context).items()}
     scalars = [name for name in names if shapes[name] is None]
     vectors = [name for name in names if (shape := shapes[name]) and shape[1] == ONE]
     matrices = [name for name in names if shapes[name] and name not in vectors]
@@ -113,12 +114,6 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
         if "centred" in named:
             yield [f"{total} = 0"]
     yield from _about_randomness(reading, names, context)
-
-
-def _shape(name: Symbol, context: Context) -> tuple[Node, Node] | None:
-    known = context.declarations
-    found = known.get(name.key) or known.get((re.sub(r"_(\w)$", r"_{\1}", to_latex(name)), 0))
-    return found.shape if found else None
 
 
 def _minds_signs(node: Node) -> bool:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from derive.notation.tree import (
     COMPARISONS,
+    ZERO,
+    Apply,
     Chain,
     Derivative,
     Logic,
@@ -18,10 +20,11 @@ from derive.notation.tree import (
     Symbol,
     walk,
 )
-from worked_solutions.documents.checking.definitions import is_variance
+from worked_solutions.documents.checking.definitions import is_name, is_variance
 from worked_solutions.documents.checking.lines import Line
 from worked_solutions.documents.checking.names import (
     estimated,
+    is_statistic,
     member,
     name_of,
     only_in,
@@ -48,38 +51,58 @@ class Row:
     unknown: Symbol | None
     # It only says what a name stands for.
     defines: bool = False
+    is_wrong: bool = False
 
 
 class Solver:
     def __init__(self, trial: Trial) -> None:
         self._trial = trial
         self._rows: deque[Row] = deque(maxlen=_ROWS_KEPT)
+        self._doubted_section: int | None = None
 
-    def remember(self, statement: Node, line: Line, span: Span, *, defines: bool = False) -> None:
+    def doubt_derivatives(self, section: int) -> None:
+        """After a wrong derivative, setting it to zero carries the same slip on."""
+        self._doubted_section = section
+
+    def remember(
+        self,
+        statement: Node,
+        line: Line,
+        span: Span,
+        *,
+        defines: bool = False,
+        is_wrong: bool = False,
+    ) -> None:
         derivative = next((n for n in walk(statement) if isinstance(n, Derivative)), None)
         variable = varied(derivative) if derivative else None
         last = self._rows[-1] if self._rows and runs_on(self._rows[-1].line, line) else None
         unknown = (
             _plain(variable) if isinstance(variable, Symbol) else last.unknown if last else None
         )
-        self._rows.append(Row(without_spans(statement), line, span, unknown, defines))
+        is_wrong |= derivative is not None and line.section == self._doubted_section
+        self._rows.append(Row(without_spans(statement), line, span, unknown, defines, is_wrong))
 
     def follows(
         self, statement: Node, line: Line, later: Sequence[Line], reader: Reader, operator: str
     ) -> tuple[Row, Finding] | None:
         """A recent row that `statement` is equivalent to (`iff`), or follows from (`implies`)."""
-        for row in self._candidates(statement, line, reader):
-            if operator == "iff" or runs_on(row.line, line):
+        for row in islice(self._candidates(statement, line), 2 if line.formula.display else 1):
+            finding = self.compare(row, statement, [line, *later], reader, "iff")
+            if operator == "implies" and finding.fails and row is self.previous(line):
                 finding = self.compare(row, statement, [line, *later], reader, operator)
-                if finding.holds:
-                    return row, finding
+            if finding.holds:
+                return row, finding
+            if not finding.fails:
+                break  # What is too hard against one row is too hard against the one before.
         return None
 
     def previous(self, line: Line) -> Row | None:
         """The row that `line` stands directly after, if that is being solved."""
         row = self._rows[-1] if self._rows else None
         linked = row and (line.statement.link or not row.defines)
-        return row if row and linked and runs_on(row.line, line) else None
+        return (
+            row if row and linked and runs_on(row.line, line) and _may_lead_to(row, line) else None
+        )
 
     def compare(
         self, row: Row, statement: Node, run: Sequence[Line], reader: Reader, operator: str
@@ -97,14 +120,33 @@ class Solver:
         kept = _plain_names(*(term.tree for line in solved for term in line.terms if term.tree))
         return not only_in(_plain_names(statement), kept) and row.statement != statement
 
-    def _candidates(self, statement: Node, line: Line, reader: Reader) -> Iterator[Row]:
+    def _candidates(self, statement: Node, line: Line) -> Iterator[Row]:
         names = _plain_names(statement)
         for row in reversed(self._rows):
             theirs = _plain_names(row.statement)
             near = runs_on(row.line, line) and not row.defines
             alike = not only_in(names, theirs) and (not row.defines or not only_in(theirs, names))
-            if row.line.section == line.section and row.line is not line and (near or alike):
+            if row.defines and not line.statement.link:
+                alike = alike and len(names) > 1 and is_name(line.terms[0].tree)
+            if (
+                row.line.section == line.section
+                and row.line is not line
+                and _may_lead_to(row, line)
+                and (near or alike)
+            ):
                 yield row
+
+
+def _may_lead_to(row: Row, line: Line) -> bool:
+    """A line that introduces a name does not solve a row that lacks it."""
+    head = line.terms[0].tree
+    if isinstance(head, Apply) or is_statistic(head or ZERO):
+        return head in walk(row.statement) and not row.defines
+    return not (
+        head
+        and is_name(head)
+        and only_in(_plain_names(head), _plain_names(*symbols(row.statement)))
+    )
 
 
 def equation_of(line: Line, later: Sequence[Line] = ()) -> Node | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derive.meaning import MeaningError, interpret
@@ -20,12 +21,21 @@ from derive.notation.tree import (
     map_children,
     walk,
 )
-from worked_solutions.documents.checking.names import is_index_letter, is_opaque, is_probability
+from worked_solutions.documents.checking.names import (
+    is_index_letter,
+    is_opaque,
+    is_probability,
+    is_statistic,
+    size,
+)
 from worked_solutions.documents.checking.readings import Reader, Reading
+from worked_solutions.documents.checking.shapes import suggests_shapes, with_usual_shapes
 from worked_solutions.errors import QuestionError
 from worked_solutions.judge import Status, Verdict, judge_step
 from worked_solutions.judge.decision import undecided
 
+# Nodes in a reading that is too slow to try on the off chance.
+_LARGE = 150
 _MOST_PARTS = 6
 _MAX_PEELING = 6
 
@@ -57,14 +67,22 @@ class Trial:
 
     def run(self, step: Reading, reader: Reader) -> Finding:
         finding = self._climb(step, reader)
-        if finding.holds:
-            return finding
-        constrained = reader.constrained(finding.reading)
-        if constrained and (verdict := self.verdict(constrained)).same:
-            return Finding(step, constrained, verdict)
-        if not finding.fails and step.operator == "=" and step.up_to is None:
+        for reading in () if finding.holds else self._second_chances(finding, reader):
+            if (verdict := self.verdict(reading)).same:
+                return Finding(step, reading, verdict)
+        if finding.verdict.same is None and step.operator == "=" and step.up_to is None:
             return self.by_parts(step, reader) or finding
         return finding
+
+    def _second_chances(self, finding: Finding, reader: Reader) -> Iterator[Reading]:
+        step, reading = finding.step, finding.reading
+        if any(definition.head == step.left for definition in reading.definitions):
+            yield from [reader.as_written(step)] if is_statistic(step.left) else []
+        is_solving = step.operator in ("iff", "implies")
+        if any(reading.unexplained()) or (finding.fails and not is_solving):
+            yield from filter(None, [reader.constrained(reading)])
+        if finding.fails and not is_solving and any(map(suggests_shapes, reading.nodes())):
+            yield from with_usual_shapes(reading, self.context(reading))
 
     def verdict(self, reading: Reading) -> Verdict:
         # Boldness is no part of a tree's equality, yet it bears on shapes.
@@ -75,6 +93,8 @@ class Trial:
         return self._verdicts[key]
 
     def with_hint(self, reading: Reading) -> Verdict:
+        if size(reading.right) > _LARGE:
+            return self.verdict(reading)
         return self._ask(reading, hint=True)
 
     def context(self, reading: Reading) -> Context:
@@ -119,12 +139,16 @@ class Trial:
             return undecided(str(error))
 
     def _climb(self, step: Reading, reader: Reader) -> Finding:
-        findings = []
+        """The first reading that holds. If the fullest fails, the simplest that fails fairly."""
+        findings: list[Finding] = []
         for reading in reader.ladder(step):
+            if findings and findings[-1].verdict.same is None and reading.size > _LARGE:
+                break
             findings.append(Finding(step, reading, self.verdict(reading)))
             if findings[-1].holds:
                 break
-        return findings[-1]
+        fair = (each for each in findings if each.fails and not any(each.reading.unexplained()))
+        return next(fair, findings[-1]) if findings[-1].fails else findings[-1]
 
     def by_parts(self, step: Reading, reader: Reader, depth: int = _MAX_PEELING) -> Finding | None:
         """Sides that the engine cannot take whole are equal if they differ only in equal parts."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.notation.tree import Span
-from worked_solutions.documents.checking.lines import Line, Term
+from worked_solutions.documents.checking.lines import Line, Term, read_term
+from worked_solutions.documents.checking.names import shown
 from worked_solutions.documents.checking.trial import Finding
 from worked_solutions.documents.document import Document
 from worked_solutions.documents.results import STATUSES, Repair, Step, StepStatus
-from worked_solutions.documents.statements import Sign
-from worked_solutions.judge import Verdict
+from worked_solutions.documents.statements import Side, Sign
+from worked_solutions.judge import Slip, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +60,7 @@ class Wording:
         self, link: Link, finding: Finding, verdict: Verdict, wrong: Term, other: Span
     ) -> Step:
         """`verdict` has `wrong` on its right, and may hold a repair for it."""
-        span, repair = wrong.span, None
-        slip, text = verdict.slip, wrong.side.text
-        if slip and slip.span and slip.span[1] <= len(text):
-            start, end = slip.span
-            span = wrong.side.start + start, wrong.side.start + end
-            repair = Repair(
-                slip.kind, " ".join((text[:start] + slip.replacement + text[end:]).split())
-            )
+        span, repair = _repair(verdict.slip, wrong)
         return replace(
             self.plain(link, "refuted", finding.verdict.message),
             location=self._document.locate(span),
@@ -75,6 +69,12 @@ class Wording:
             repair=repair,
             using=self._grounds(finding),
         )
+
+    def misnamed(self, link: Link, finding: Finding) -> Step:
+        (wrong,), (meant,) = finding.reading.unexplained()
+        message = f"The density has {shown(wrong)} where its formula has {shown(meant)}."
+        step = self.plain(link, "refuted", message)
+        return replace(step, location=self._document.locate(link.left.span), against=step.location)
 
     def line_of(self, span: Span) -> str:
         location = self._document.locate(span)
@@ -86,6 +86,20 @@ class Wording:
             f"{ground.text} ({self.line_of(ground.span)})" if ground.span else ground.text
             for ground in finding.reading.grounds()
         )
+
+
+def _repair(slip: Slip | None, wrong: Term) -> tuple[Span, Repair | None]:
+    """The author's own text with one part changed, if that reads as the repair does."""
+    if slip is None:
+        return wrong.span, None
+    text = wrong.side.text
+    start, end = slip.span if slip.span and slip.span[1] <= len(text) else (0, len(text))
+    edited = text[:start] + slip.replacement + text[end:]
+    trees = [read_term(Side(each, 0), wrong.vocabulary).tree for each in (edited, slip.repaired)]
+    faithful = trees[0] is not None and trees[0] == trees[1]
+    repair = Repair(slip.kind, " ".join(edited.split()) if faithful else slip.repaired)
+    start = end - len(text[start:end].lstrip())
+    return (wrong.side.start + start, wrong.side.start + end), repair
 
 
 def _sentence(words: str) -> str:

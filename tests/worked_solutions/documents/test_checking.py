@@ -1,0 +1,129 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from worked_solutions.documents import check_file, check_text, check_working
+from worked_solutions.errors import InputError
+
+ERRATA = Path(__file__).parents[2] / "cases" / "errata"
+CASES = [json.loads(line) for line in (ERRATA / "index.jsonl").read_text("utf-8").splitlines()]
+NOTES = sorted((Path(__file__).parent / "notes").iterdir())
+# In the notes, ⟪right¦wrong⟫ marks a place where a slip can be planted.
+SLIP = re.compile("⟪(.*?)¦(.*?)⟫")
+
+
+def statuses(text, **options):
+    return [step.status for step in check_text(text, **options).steps]
+
+
+def wrong_lines(report):
+    return [step.line for step in report.failures()]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_a_published_error_is_pinpointed_and_its_twin_passes(case):
+    (line,) = wrong_lines(check_file(ERRATA / case["wrong"]))
+    assert line - case["wrong_line"] in (0, 1)
+    assert wrong_lines(check_file(ERRATA / case["right"])) == []
+
+
+@pytest.mark.parametrize("path", NOTES, ids=lambda path: path.name)
+def test_the_usual_abuses_of_notation_raise_no_alarm(path):
+    report = check_text(SLIP.sub(r"\1", path.read_text("utf-8")))
+    assert wrong_lines(report) == []
+    assert report.counts["proved"] >= 10
+
+
+def planted_slips():
+    """Each slip alone in its own section, with the macros."""
+    for path in NOTES:
+        text = path.read_text("utf-8")
+        preamble, _, body = text.rpartition("\\begin{document}")
+        for section in re.split(r"(?m)^(?=## |\\section)", body):
+            for slip in SLIP.finditer(section):
+                before = preamble + SLIP.sub(r"\1", section[: slip.start()])
+                twin = before + slip[2] + SLIP.sub(r"\1", section[slip.end() :])
+                kind = "latex" if preamble else "markdown"
+                yield pytest.param(twin, kind, before.count("\n") + 1, id=f"{path.stem}:{slip[0]}")
+
+
+@pytest.mark.parametrize(("text", "kind", "line"), list(planted_slips()))
+def test_one_slip_is_one_finding_on_its_line(text, kind, line):
+    assert wrong_lines(check_text(text, kind=kind)) == [line]
+
+
+def test_a_broken_side_costs_only_itself():
+    report = check_text("$$(x+1)^2 = \\frac{x \\\\\n= x^2 + 2x + 1$$")
+    assert [step.status for step in report.steps] == ["unreadable", "proved"]
+
+
+def test_a_later_restatement_votes_for_the_second_line():
+    text = "$$L = \\ln p(x) = (x-1)^2 - x\n= x^2 - x + 1$$\n\nAgain,\n$$L = x(x - 1) + 1$$"
+    assert wrong_lines(check_text(text)) == [1]
+    assert wrong_lines(check_text(text.partition("Again")[0])) == [2]
+
+
+def test_a_number_given_earlier_passes_no_wrong_step_and_refutes_no_new_equation():
+    assert "proved" not in statuses("At $x = 0$, fine.\n$$f = (x+1)^2 = x^2 + 1$$")
+    assert "refuted" not in statuses("We found $x = 3$. Next,\n$$x^2 = 4$$")
+
+
+def test_numbers_end_with_their_section():
+    text = "Let $a = 2$.\n\n{}\n\n$$z = a + 1 = 4$$"
+    assert statuses(text.format("So"))[-1] == "refuted"
+    assert statuses(text.format("# Next"))[-1] == "undecided"
+
+
+def test_an_open_step_names_the_given_that_settles_it():
+    text = r"$$\nabla_x (x^T A x) = 2 A x$$"
+    (step,) = check_text(text).steps
+    assert (step.status, step.needs) == ("undecided", (r"A \text{ symmetric}",))
+    assert statuses(text, given=step.needs) == ["proved"]
+    assert statuses(f"<!-- worked: given {step.needs[0]} -->\n{text}") == ["proved"]
+    assert statuses(f"{text}\nwhere $A$ is symmetric.") == ["proved"]
+
+
+def test_what_a_where_clause_defines_is_used():
+    text = "$$f = x^2 + 2x + 1 = u^2$$\nwhere $u = x + 1$."
+    assert statuses(text) == ["assumed", "proved", "assumed"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("<!-- worked: skip -->\n$$1 + 1 = 3$$\n$$2 + 2 = 5$$", [3]),
+        ("$$1 + 1 = 3$$ <!-- worked: skip -->\n$$2 + 2 = 5$$", [2]),
+        ("$$1 + 1 = 3 \\\\ % worked: skip\n2 + 2 = 5$$", [2]),
+        ("<!-- worked: off -->$1 + 1 = 3$\n<!-- worked: on -->\n$2 + 2 = 5$", [3]),
+        ("\\section{A}\n% worked: skip\n\\[1 + 1 = 3\\]\n\\[2 + 2 = 5\\]", [4]),
+    ],
+)
+def test_comments_silence_steps(text, lines):
+    assert wrong_lines(check_text(text)) == lines
+
+
+@pytest.mark.parametrize("comment", ["given x >", "ignore"])
+def test_a_bad_comment_is_named_with_its_place(comment):
+    with pytest.raises(InputError, match="<text>:2:"):
+        check_text(f"$a = 1$\n<!-- worked: {comment} -->")
+
+
+@pytest.mark.parametrize(
+    ("working", "line"),
+    [
+        ("2x + 6 = 10\n2x = 4\nx = 2", None),
+        ("2x + 6 = 10\n2x = 16\nx = 8", 2),
+        ("2x + 6 = 10\nso 2x = 4\ntherefore x = 3", 3),
+        ("-2x > 4\nx > -2", 2),
+        ("(x+1)^2 - 1\nx^2 + 2x + 1 - 1\nx^2 + x", 3),
+        ("L = (x - mu)^2\nL = x^2 - x mu + mu^2", 2),
+        ("L = (x - mu)^2\nnow differentiate it\ndL/dmu = 2(x - mu)", 3),
+        ("<!-- worked: off -->\n$$1 + 1 = 3$$", 2),
+        ("I do not know\n)(", None),
+    ],
+)
+def test_the_first_wrong_step_of_working(working, line):
+    wrong = check_working(working).first_wrong
+    assert (wrong and wrong.line) == line

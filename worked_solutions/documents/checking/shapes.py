@@ -1,0 +1,81 @@
+"""What authors leave unsaid about matrices: that n is their size, and that Σ is symmetric."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from derive.meaning.context import Context
+from derive.meaning.scopes import substitute
+from derive.notation import NotationError, read
+from derive.notation.tree import ONE, Call, Chain, Mul, Node, Pow, Symbol, Words
+from worked_solutions.documents.checking.names import law_name, only_in, sizes, symbols
+from worked_solutions.documents.checking.readings import Reading
+
+_DIMENSIONS = tuple(map(Symbol, "ndpDkNm"))
+_REALS = Symbol(r"\mathbb{R}")
+_MOST_GUESSES = 3
+
+
+def suggests_shapes(node: Node) -> bool:
+    return isinstance(node, Call) and node.function in (
+        "transpose",
+        "trace",
+        "det",
+        "bars",
+        "prime",
+    )
+
+
+def shapes_in(context: Context) -> dict[Symbol, tuple[Node, Node]]:
+    """Each vector and matrix under the name that a given would use for it."""
+    found = {}
+    for (name, count), known in context.declarations.items():
+        try:
+            written = read(name) if known.shape else None
+        except NotationError:
+            continue  # The engine's own name for a probability or a derivative.
+        if known.shape and isinstance(written, Symbol):
+            indices = (*written.indices, *map(Symbol, "ijkl"[:count]))
+            found[Symbol(written.name, indices)] = known.shape
+    return found
+
+
+def with_usual_shapes(reading: Reading, context: Context) -> Iterator[Reading]:
+    shapes = shapes_in(context)
+    undeclared = only_in(symbols(*shapes), reading.declared)
+    symmetric = [
+        Chain((name, Words("symmetric")), ("is",))
+        for name, (rows, columns) in shapes.items()
+        if name.name == r"\Sigma"
+        and rows == columns
+        and len(name.indices) < 2
+        and symbols(name)[0] in undeclared
+        and "symmetric" not in context.about(name).properties
+    ]
+    if symmetric:
+        yield reading.assuming(symmetric)
+    stated = {*symbols(reading.left, reading.right, *reading.givens)}
+    own = [name for name in _DIMENSIONS if name in stated | sizes(reading.left, reading.right)]
+    unnamed = [
+        size
+        for size in symbols(*(s for shape in shapes.values() for s in shape))
+        if size not in own
+    ]
+    counts = any(law_name(node) or _is_sized(node) for node in reading.nodes())
+    for old, new in islice(product(unnamed, own if counts else ()), _MOST_GUESSES):
+        sized = [
+            _has_shape(name, *(substitute(size, {old: new}) for size in shape))
+            for name, shape in shapes.items()
+            if old in shape
+        ]
+        yield reading.assuming([*sized, *symmetric])
+
+
+def _is_sized(node: Node) -> bool:
+    """Whether the value may depend on a dimension."""
+    return isinstance(node, Call) and node.function in ("trace", "det", "bars")
+
+
+def _has_shape(name: Symbol, rows: Node, columns: Node) -> Node:
+    return Chain((name, Pow(_REALS, rows if columns == ONE else Mul((rows, columns)))), ("in",))
