@@ -8,6 +8,7 @@ from derive.notation import derivatives, factors, reductions, scripts
 from derive.notation.errors import NotationError
 from derive.notation.token import Token
 from derive.notation.tree import (
+    ONE,
     Chain,
     Div,
     Dots,
@@ -50,30 +51,48 @@ def _starts_integral(parser: Parser) -> bool:
     )
 
 
+def _is_differential(parser: Parser, position: int) -> bool:
+    token = parser.token(position)
+    return token.text == "d" and token.kind == parser.token(position + 1).kind == "name"
+
+
 def at_differential(parser: Parser) -> bool:
+    """A d is a factor, not a differential, if there are enough others further on."""
     parser.unbrace_name()
-    return parser.next.text == "d" and parser.next.kind == parser.peek(1).kind == "name"
+    if not _is_differential(parser, parser.at):
+        return False
+    later = 0
+    for position in parser.level(parser.at + 2):
+        token = parser.tokens[position]
+        if token.kind == "function" and token.text == "integral":
+            break
+        later += _is_differential(parser, position)
+    return later < parser.integrals or ("d", 0) not in parser.vocabulary.values
 
 
 def _integral(parser: Parser) -> Node:
     token = parser.advance()
     lower, upper = reductions.limits(parser, indices=False)
-    parser.integrals += 1
-    body: Node = factors.numeral(Token("number", "1", *token.span))
-    if parser.sign == "frac" and parser.peek(2).text == "d" and parser.peek(4).sign == "}":
+    if (
+        parser.sign == "frac"
+        and _is_differential(parser, parser.at + 2)
+        and parser.peek(4).sign == "}"
+    ):
         variable = Symbol(parser.peek(3).text, span=parser.peek(3).span)
-        parser.at += 5
-        parser.integrals -= 1
-        return Integral(Div(body, factors.tex_argument(parser)), variable, lower, upper)
-    if not at_differential(parser):
-        body = parser.sum()
-    parser.integrals -= 1
+        parser.skip(5)
+        return Integral(Div(ONE, factors.tex_argument(parser)), variable, lower, upper)
+    parser.integrals += 1
+    body = None if at_differential(parser) else parser.sum()
     if not at_differential(parser):
         raise NotationError("this integral needs its variable at the end, as in dx", token.span)
+    parser.integrals -= 1
     parser.advance()
     variable = scripts.symbol(parser)[0]
     if parser.sign == "^" or (parser.sign == "(" and variable.name.isupper()):
         raise NotationError("integrate over a single variable, as in dx", parser.next.span)
+    if body is None:
+        # Physicists put the differential first.
+        body = parser.product() if parser.continues_product() else ONE
     return Integral(body, variable, lower, upper)
 
 

@@ -102,8 +102,6 @@ def _is_function(parser: Parser, name: Symbol, token: Token) -> bool:
         return True
     typed_gamma = name.name == "\\gamma" and token.end - token.start == len("gamma")
     usual = name.name in _USUAL_FUNCTIONS and (not name.indices or name.name in "fghF")
-    if name.name == "\\Gamma" and not name.indices:
-        return True
     return (usual or typed_gamma) and name.key not in known.values
 
 

@@ -36,7 +36,8 @@ def ahead(parser: Parser) -> bool:
     if token.sign == "frac" and parser.peek(1).sign == "{" and _is_d(parser.peek(2)):
         below = parser.closing(parser.at + 1) + 1
         return parser.token(below).sign == "{" and _is_denominator(parser, below + 1)
-    if not _is_d(token):
+    before = parser.peek(-1)
+    if not _is_d(token) or (parser.at and not token.gap and before.typed and before.kind == "name"):
         return False
     for position in parser.level(parser.at + 1):
         sign = parser.tokens[position].sign

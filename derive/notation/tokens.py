@@ -24,6 +24,7 @@ _RECURRING = re.compile(r"([0-9]{0,20})\.([0-9]{0,20})\\(?:overline|bar|dot)\{([
 _CUT_SHORT = re.compile(r"(?:\.\.\.|…|\\[lc]?dots)(?=[\s$.)]*$)")
 _CHOOSE = re.compile(r"([0-9]+)C([0-9]+)")
 _LONE_SIGNS = frozenset("()[]}^,;|")
+_TYPED_TIMES = re.compile(r"(?<= )x(?= [0-9])|x(?=\s*10\s*[\^⁻])")
 _EMPTY_GROUP = re.compile(r"\{\s*\}")
 _ARROW = re.compile("=>")
 _MODULE = re.compile(r"(?:np|numpy|math|sp|sympy|scipy|torch)\.(?:linalg\.|special\.)?(?=[A-Za-z])")
@@ -131,7 +132,9 @@ class Scanner:
     def _letters(self) -> None:
         self.take(_MODULE)
         start = self.at
-        if match := self.take(_ACCENT_CALL):
+        if self.tokens and self.tokens[-1].kind == "number" and self.take(_TYPED_TIMES):
+            self.add("sign", "times", start)
+        elif match := self.take(_ACCENT_CALL):
             self.extend(self.scan(*match.span(2)))
             self._accent(match[1], start)
             self.tokens[-1].start = start

@@ -14,7 +14,7 @@ _EMBEDDED = {*NAME_WORDS, "ln", "log", "exp", "sqrt", "sin", "cos", "tan", "sinh
 _EMBEDDED = (_EMBEDDED | {"det", "sum"}) - {"ell", "eps"}
 _LONGEST_FIRST = re.compile("|".join([*sorted(_EMBEDDED, key=len, reverse=True), "."]))
 _ACCENTED = re.compile(r"(\w+?)(hat|bar|tilde)")
-_ENGLISH = frozenset({"yes", "no", "the", "idk", "dunno", "none", "true", "false"})
+_ENGLISH = frozenset({"yes", "no", "the", "idk", "none", "true", "one", "two", "six", "ten", "lg"})
 _LONGEST_PRODUCT = 3
 # Away from a bracket, these are as likely to be two factors.
 _ALSO_PRODUCTS = frozenset({"Pr", "tr", "Tr", "sd", "SD"})
@@ -36,6 +36,8 @@ def whole_word(word: str, start: int, end: int) -> Token | None:
         return Token("words", word, start, end)
     if word in ("Pr", "Prob"):
         return Token("name", "P", start, end)
+    if word in ("const", "Const", "cst"):
+        return Token("name", upright("const"), start, end)
     return None
 
 
@@ -44,6 +46,7 @@ def split_letters(run: str, start: int, following: str, vocabulary: Vocabulary) 
     end = start + len(run)
     if len(run) == 1:
         return [Token("name", run, start, end, typed=True)]
+    run = _recased(run, following, vocabulary)
     known = upright(run)
     if vocabulary.knows(known) or (run in LAWS and run not in NAME_WORDS and following == "("):
         return [Token("name", known, start, end, typed=True)]
@@ -65,6 +68,15 @@ def split_letters(run: str, start: int, following: str, vocabulary: Vocabulary) 
     if _is_acronym(run, following, vocabulary):
         return [Token("name", known, start, end, typed=True)]
     return _pieces(run, start, vocabulary)
+
+
+def _recased(run: str, following: str, vocabulary: Vocabulary) -> str:
+    """Spreadsheets and computer algebra write EXP(x), Sin[x] and Pi."""
+    if run in LAWS or any(map(vocabulary.knows, run)):
+        return run
+    is_call = run.lower() in FUNCTIONS and len(run) > 2 and following in ("(", "[")
+    is_pi = run in ("Pi", "PI") and not vocabulary.knows("\\Pi")
+    return run.lower() if is_call or is_pi else run
 
 
 def _name(word: str) -> str | None:

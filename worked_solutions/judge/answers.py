@@ -210,6 +210,9 @@ def _as_statements(pair: Pair) -> Pair | Verdict:
 def _renamed(answer: t.Node, unknowns: tuple[t.Node, ...], known: set[t.Key]) -> t.Node:
     """A solution for μ may be called μ̂, μ* or μ_ML, and one for y may be called f(x)."""
     match answer, unknowns:
+        case t.Chain((t.Pow(label, power), value), ("=",)), (t.Pow(unknown),):
+            plain = _renamed(t.Chain((label, value), ("=",)), (unknown,), known)
+            return replace(answer, sides=(t.Pow(t.children(plain)[0], power), value))
         case t.Chain((t.Symbol() | t.Apply() as label, value), ("=",)), (t.Symbol() as unknown,):
             name = label.function if isinstance(label, t.Apply) else label
             bare = name.name.partition("^")[0].removeprefix("\\hat{").removesuffix("}")

@@ -32,7 +32,12 @@ class Pair:
         """Raises `MeaningError`."""
         if self.operator in ("iff", "implies"):
             formulas = (self.left, self.right, *self.variables)
-            context, (left, right, *named) = interpret(self.givens, formulas, self.variables)
+            # To solve for σ² is to take σ positive.
+            squares = [name.base for name in self.variables if isinstance(name, t.Pow)]
+            givens = (*self.givens, *(t.Chain((root, t.ZERO), (">",)) for root in squares))
+            context, (left, right, *named) = interpret(
+                givens, formulas, (*self.variables, *squares)
+            )
             free = free_symbols(left) | free_symbols(right)
             unknowns = _unknowns(named, free) if named else tuple(free.values())
             return SameSolutions(left, right, unknowns, self.operator == "implies"), context

@@ -135,6 +135,17 @@ def test_the_commands_exit_status():
         ("|x| < 1", "x > -1, x < 1", [], True),
         ("|x| > 1", "x > 1, x < -1", [], True),
         ("10", "5C2", [], True),
+        (r"\pi e^x \sin x", "Pi * EXP(x) * Sin[x]", [], True),
+        ("1500", "1.5 x 10^3", [], True),
+        ("a/c", "ad/dc", [], None),
+        (r"\int_0^1 dx \, x^2", "1/3", [], True),
+        (
+            r"\Gamma(x + y)",
+            r"\Gamma x + \Gamma y",
+            [r"\Gamma \in \mathbb{R}^{d \times d}", r"x, y \in \mathbb{R}^d"],
+            True,
+        ),
+        ("2", "two", [], None),
         (r"\sum_{i=1}^n \xi_i^2", r"\sum\limits_{i=1}^{n}{{{\xi}_{i}}^{2}}", [], True),
         (r"\det(S - \lambda I)", "(lambda - 1)(lambda - 3)", ["S := [[2, 1], [1, 2]]"], True),
         (r"\mathrm{KL}[P\,||\,Q]", r"\mathrm{KL}(P \| Q)", [], True),
@@ -164,3 +175,9 @@ def test_the_commands_exit_status():
 )
 def test_conventions(expected, answer, given, same):
     assert compare(expected, answer, given=given).same is same
+
+
+@pytest.mark.parametrize("answer", [r"\hat\sigma^2 = S/N", r"\sigma = \sqrt{S/N}", "S/N"])
+def test_solving_for_a_variance(answer):
+    equation = r"-\frac{N}{2\sigma^2} + \frac{S}{2\sigma^4} = 0"
+    assert compare(equation, answer, given="S, N > 0", variables=r"\sigma^2").same
