@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from derive.meaning.scopes import substitute
+from derive.meaning.scopes import free_symbols, substitute
 from derive.notation import tree as t
 from worked_solutions.judge.verdict import SlipKind
 
@@ -32,6 +32,8 @@ class Material:
     answer: t.Node
     symbols: tuple[t.Symbol, ...]
     numbers: tuple[t.Node, ...]
+    # The sizes of the question's sums and vectors.
+    counts: tuple[t.Symbol, ...]
     # Small pieces of the expected answer, for what was dropped.
     pieces: tuple[t.Node, ...]
     # Whole sides, terms and entries: the places where a factor or term goes missing.
@@ -97,6 +99,9 @@ def _signs(node: t.Node, material: Material) -> Iterator[Edit]:
     is_whole = id(node) in material.wholes and _is_value(node) and not isinstance(node, t.Add)
     if is_whole or isinstance(node, t.Neg):
         yield Edit("sign", node, negated(node))
+    if node is material.answer:
+        for symbol in material.symbols:
+            yield Edit("sign", node, substitute(node, {symbol: t.Neg(symbol)}), symbol)
 
 
 def _precision(node: t.Node, material: Material) -> Iterator[Edit]:
@@ -125,10 +130,14 @@ def _matrix_slips(node: t.Node, material: Material) -> Iterator[Edit]:
             yield Edit("order", node, t.Mul(swapped))
         yield Edit("order", node, t.Mul(node.factors[::-1]))
         turned = [f for f in node.factors if isinstance(f, t.Call) and f.function == "transpose"]
-        for factor in turned:
-            bare = factor.arguments[0]
-            moved = (bare if f == factor else factor if f == bare else f for f in node.factors)
+        for marked in turned:
+            bare = marked.arguments[0]
+            moved = (bare if f == marked else marked if f == bare else f for f in node.factors)
             yield Edit("transpose", node, t.Mul(tuple(moved)))
+        for at, factor in enumerate(node.factors if node.factors[0] == t.TWO else ()):
+            # 2A stands for A + A^T only if A is symmetric.
+            both = t.Add((factor, t.call("transpose", factor)))
+            yield Edit("transpose", node, _product(_with(node.factors, at, both)[1:]), factor)
 
 
 def _inverses(node: t.Node, material: Material) -> Iterator[Edit]:
@@ -156,6 +165,11 @@ def _off_by_one(node: t.Node, material: Material) -> Iterator[Edit]:
     if isinstance(node, t.Add) or (isinstance(node, t.Symbol) and not node.indices):
         yield Edit("off_by_one", node, _plus(node, t.number(-1)))
         yield Edit("off_by_one", node, _plus(node, t.ONE))
+    if node is material.answer and _is_value(node):
+        for count in material.counts:
+            fewer = t.minus(count, t.ONE)
+            yield Edit("off_by_one", node, _times(t.Div(fewer, count), node))
+            yield Edit("off_by_one", node, _times(t.Div(count, fewer), node))
 
 
 def _powers(node: t.Node, material: Material) -> Iterator[Edit]:
@@ -168,6 +182,9 @@ def _powers(node: t.Node, material: Material) -> Iterator[Edit]:
         case t.Symbol() | t.Add() | t.Call() | t.Number() | t.Div() if node != t.ONE:
             yield Edit("power", node, t.Pow(node, t.TWO))
             yield Edit("power", node, t.call("sqrt", node))
+    if isinstance(node, t.Symbol | t.Number) and node != t.ONE:
+        for count in material.counts:
+            yield Edit("power", node, t.Pow(node, count))
     if isinstance(node, t.Call) and len(node.arguments) == 1:
         match node.arguments[0]:
             case t.Pow(base, exponent):
@@ -192,9 +209,17 @@ def _factors(node: t.Node, material: Material) -> Iterator[Edit]:
                     t.Number(value * scale, node.last_place and node.last_place * scale),
                 )
     if id(node) in material.wholes and _is_value(node):
-        for factor in dict.fromkeys((t.TWO, *material.numbers, *material.symbols)):
+        for factor in dict.fromkeys(
+            (t.TWO, *material.numbers, *material.symbols, *material.counts)
+        ):
             yield Edit("factor", node, _times(factor, node))
             yield Edit("factor", node, _over(node, factor))
+
+
+def _exchanged(node: t.Node, first: t.Symbol, second: t.Symbol) -> t.Node:
+    if node in (first, second):
+        return second if node == first else first
+    return t.map_children(node, lambda child: _exchanged(child, first, second))
 
 
 def _swaps(node: t.Node, material: Material) -> Iterator[Edit]:
@@ -207,9 +232,9 @@ def _swaps(node: t.Node, material: Material) -> Iterator[Edit]:
     elif isinstance(node, t.Logic) and node.operator in ("and", "or"):
         yield Edit("swap", node, t.Logic("or" if node.operator == "and" else "and", node.parts))
     if node is material.answer:
-        present = [symbol for symbol in material.symbols if symbol in t.walk(node)]
+        present = [s for s in material.symbols if s in t.walk(node) and s.key in free_symbols(node)]
         for first, second in combinations(present, 2):
-            yield Edit("swap", node, substitute(node, {first: second, second: first}))
+            yield Edit("swap", node, _exchanged(node, first, second))
     if isinstance(node, t.Mul):
         powers = [(at, f) for at, f in enumerate(node.factors) if isinstance(f, t.Pow)]
         for (i, a), (j, b) in combinations(powers, 2):
@@ -243,6 +268,14 @@ def _terms(node: t.Node, material: Material) -> Iterator[Edit]:
             yield Edit("dropped_term", node, _plus(node, piece))
             yield Edit("dropped_term", node, _plus(node, negated(piece)))
     match node:
+        case t.Listing(items, "{}" | ""):
+            for piece in material.pieces:
+                yield Edit("dropped_term", node, replace(node, items=(*items, piece)))
+        case t.Chain((subject, _), ("=",)) if node is material.answer:
+            for root in (t.ZERO, *material.numbers, negated(node.sides[1])):
+                yield Edit(
+                    "dropped_term", node, t.Logic("or", (node, t.Chain((subject, root), ("=",))))
+                )
         case t.Chain((subject, bound), (sign,)) if node is material.answer:
             mirrored = t.Chain((subject, negated(bound)), (_REVERSED.get(sign, sign),))
             for lost in (mirrored, t.Chain((subject, t.ZERO), mirrored.operators)):
@@ -273,7 +306,16 @@ def _places(node: t.Node) -> Iterator[t.Node]:
             yield from _places(child)
 
 
-def _material(answer: t.Node, expected: t.Node) -> Material:
+def _covariances(places: list[t.Node]) -> Iterator[t.Node]:
+    """What is left out by taking two variables to be independent."""
+    means = [n for n in places if isinstance(n, t.Call) and n.function in ("E", "Var")]
+    names = {symbol: None for mean in means for symbol in free_symbols(mean).values()}
+    for pair in combinations([name for name in names if name.name.isupper()], 2):
+        yield t.Call("Cov", pair)
+        yield t.Mul((t.TWO, t.Call("Cov", pair)))
+
+
+def _material(answer: t.Node, expected: t.Node, counts: tuple[t.Symbol, ...]) -> Material:
     places = [*_places(expected), *_places(answer)]
     parents = t.Add | t.Chain | t.Matrix | t.Listing | t.Reduce | t.Call
     wholes = [
@@ -298,13 +340,16 @@ def _material(answer: t.Node, expected: t.Node) -> Material:
                 n for n in places if isinstance(n, t.Number) and n.value > 1 and not n.last_place
             )
         ),
-        tuple(dict.fromkeys((t.ONE, *pieces))),
+        counts,
+        tuple(dict.fromkeys((t.ONE, *pieces, *_covariances(places)))),
         frozenset(map(id, (answer, *wholes))) - bounds,
     )
 
 
-def edits(answer: t.Node, expected: t.Node, *, matrices: bool) -> Iterator[Edit]:
-    material = _material(answer, expected)
+def edits(
+    answer: t.Node, expected: t.Node, *, matrices: bool, counts: tuple[t.Symbol, ...]
+) -> Iterator[Edit]:
+    material = _material(answer, expected, counts)
     finders: list[Finder] = [_precision, _signs, *([_matrix_slips] if matrices else [])]
     finders += [
         _off_by_one,

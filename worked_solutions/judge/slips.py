@@ -22,15 +22,17 @@ def _edited(node: t.Node, edit: Edit) -> t.Node:
     return edit.new if node is edit.old else t.map_children(node, lambda c: _edited(c, edit))
 
 
-def _has_matrices(pair: Pair | None) -> bool:
-    if pair is None:
-        return False
+def _suitable_edits(answer: t.Node, expected: t.Node, pair: Pair | None) -> Iterator[Edit]:
     try:
-        _, context = pair.claim()
+        declarations = pair.claim()[1].declarations if pair else {}
     except MeaningError:
-        return True
-    explicit = any(isinstance(node, t.Matrix | t.Listing) for node in t.walk(pair.right))
-    return explicit or any(known.shape for known in context.declarations.values())
+        return edits(answer, expected, matrices=True, counts=())
+    explicit = any(isinstance(node, t.Matrix | t.Listing) for node in t.walk(answer))
+    matrices = explicit or any(known.shape for known in declarations.values())
+    counts = [
+        t.Symbol(name) for (name, n), known in declarations.items() if known.integer and not n
+    ]
+    return edits(answer, expected, matrices=matrices, counts=tuple(counts))
 
 
 def candidates(
@@ -39,7 +41,7 @@ def candidates(
     """Edits that survive a quick search for a counterexample, each with the edited answer."""
     size = sum(1 for tree in (answer, expected) for _ in t.walk(tree))
     tried = {answer}
-    found = edits(answer, expected, matrices=_has_matrices(pose(answer)))
+    found = _suitable_edits(answer, expected, pose(answer))
     for edit in islice(found, min(_MAX_CANDIDATES, _EFFORT // size)):
         tree = _edited(answer, edit)
         if tree not in tried:
