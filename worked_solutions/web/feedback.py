@@ -1,0 +1,158 @@
+"""What a student is told of an answer.
+
+The engine's messages, counterexamples and repairs can all give the key away, so the words here are
+our own, and quote only what the student wrote. The engine speaks only when `solutions` is set.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import cast
+
+from derive.meaning.statements import is_statement
+from derive.notation import NotationError, readings, to_latex
+from worked_solutions.documents import check_working
+from worked_solutions.documents.results import Step
+from worked_solutions.judge import Slip, Status
+from worked_solutions.judge.verdict import SlipKind
+from worked_solutions.marking import Mark, Outcome, Reason, Rules, mark_answer, mark_script
+from worked_solutions.marking.final import final_of
+from worked_solutions.marking.symbols import names_of
+from worked_solutions.sheets.answers import Answer
+from worked_solutions.web.markup import Html, joined, maths, tag
+from worked_solutions.web.preview import choices, trouble, typeset
+from worked_solutions.web.steps import explained, headline, place_of, step_list
+
+# An answer and the student's text for it, after the earlier ones that it builds on.
+Responses = tuple[tuple[Answer, str], ...]
+
+_WHY_RIGHT = {
+    Status.PROVED: "Proved to agree with the answer.",
+    Status.TESTED: "It agrees with the answer at every point tried.",
+    Status.ROUNDED: "Correct to the digits shown.",
+}
+# Their messages name only the student's own symbols.
+_OWN_SYMBOLS = {Reason.UNFINISHED: "Keep going.", Reason.UNKNOWN_SYMBOL: "Check your symbols."}
+_NO_SLIP = "No single slip explains it. Try typing your working, one step to a line."
+_PLACE = "\0"
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    outcome: Outcome
+    html: Html
+
+
+def feedback(responses: Responses, hint: bool, solutions: bool) -> Feedback:
+    answer, text = responses[-1]
+    answers = {each.id: each for each, _ in responses}
+    texts = {each.id: written for each, written in responses}
+    mark = mark_script(answers, texts, Rules(slips=False))[answer.id]
+    steps = _working(answer, mark)
+    has_wrong_step = any(step.status == "refuted" for step in steps)
+    parts = [_verdict(answer, mark)]
+    if steps:
+        notes = explained if solutions else _hinted if hint else _unexplained
+        parts.append(step_list(steps, names_of(answer).vocabulary, notes))
+    if has_wrong_step or (mark.is_refuted and not answer.labels):
+        if not hint:
+            parts.append(tag("button", "Give me a hint", type="button", class_="ask-hint"))
+        elif not has_wrong_step:
+            parts.append(_hint(answer, mark_answer(answer, text).slip))
+    if solutions and not answer.is_free_text:
+        parts.append(_key(answer, mark))
+    return Feedback(mark.outcome, joined(*parts))
+
+
+def _verdict(answer: Answer, mark: Mark) -> Html:
+    if mark.outcome is Outcome.RIGHT:
+        status = mark.verdict.status if mark.verdict is not None else Status.UNDECIDED
+        return headline("good", "Right.", _WHY_RIGHT.get(status, ""))
+    if mark.reason in _OWN_SYMBOLS:
+        tone = "bad" if mark.outcome is Outcome.WRONG else "open"
+        return headline(tone, _OWN_SYMBOLS[mark.reason], mark.message)
+    if mark.outcome is Outcome.WRONG:
+        slipped = f"Line {mark.wrong_step.line} does not follow." if mark.wrong_step else ""
+        return headline("bad", "Not right yet.", slipped)
+    source = answer.follows.source if answer.follows else ""
+    match mark.reason:
+        case Reason.BLANK:
+            return headline("open", "Nothing to check.", "Type an answer first.")
+        case Reason.FREE_TEXT:
+            return headline("open", "Not checked.", "A person marks this answer.")
+        case Reason.FOLLOWS:
+            return headline("fair", f"It follows from your {source}.", "Look at that one again.")
+        case Reason.MAY_FOLLOW:
+            return headline(
+                "open", "Not right yet.", f"It builds on {source}, so check that first."
+            )
+        case Reason.WORKING if mark.wrong_step and mark.verdict:
+            detail = f"But line {mark.wrong_step.line} does not follow."
+            return headline("open", "The final answer is right.", detail)
+        case Reason.WORKING:
+            return headline("open", "Which is your answer?", "End with it, on a line of its own.")
+        case Reason.FILE:
+            return headline("open", "That looks like a date.", "Put brackets round a fraction.")
+        case Reason.UNREADABLE:
+            return _unread(answer, mark)
+    advice = "That does not make it wrong. Try a simpler form, or ask your lecturer."
+    return headline("open", "I could not settle this.", advice)
+
+
+def _unread(answer: Answer, mark: Mark) -> Html:
+    if answer.labels:
+        return headline("open", "I could not read this.", mark.message)
+    names = names_of(answer)
+    try:
+        found = readings(mark.final, names.vocabulary)
+    except NotationError as error:
+        return joined(headline("open", "I could not read this."), trouble(mark.final, error))
+    shown = mark.verdict.readings if mark.verdict is not None else ()
+    if len(trees := [each.tree for each in found if to_latex(each.tree) in shown]) > 1:
+        return joined(
+            headline("open", "This can be read in more than one way."),
+            choices(trees, mark.text, mark.final, names.vocabulary),
+        )
+    if is_statement(names.keys[0]) and not is_statement(found[0].tree):
+        advice = "An equation or an inequality is wanted here."
+    else:
+        advice = "Give just what is asked for, in the question's symbols and in the right shape."
+    return headline("open", "I could not compare this.", advice)
+
+
+def _working(answer: Answer, mark: Mark) -> tuple[Step, ...]:
+    if not mark.final or answer.labels or not final_of(answer, mark.text, None).has_working:
+        return ()
+    return check_working(mark.text, given=answer.given).steps
+
+
+def _unexplained(step: Step) -> Iterator[Html]:
+    if step.status == "unreadable":
+        yield place_of(step)
+
+
+def _hinted(step: Step) -> Iterator[Html]:
+    yield from _unexplained(step)
+    if step.status == "refuted":
+        words = "Look again at the marked part."
+        if step.repair:
+            words = Slip(cast("SlipKind", step.repair.kind), "the marked part", "").hint
+        yield tag("div", tag("p", tag("b", "Hint "), words), place_of(step), class_="hint")
+
+
+def _hint(answer: Answer, slip: Slip | None) -> Html:
+    """`slip.where` is a part of the student's own answer, printed afresh."""
+    words = joined(_NO_SLIP)
+    if slip:
+        before, _, after = replace(slip, where=_PLACE).hint.partition(_PLACE)
+        place = typeset(slip.where, names_of(answer).vocabulary)
+        words = joined(before, tag("mark", place), after)
+    return tag("div", tag("p", tag("b", "Hint "), words), class_="hint")
+
+
+def _key(answer: Answer, mark: Mark) -> Html:
+    is_plain = answer.labels and "\\" not in answer.expected
+    key = tag("div", answer.expected if is_plain else maths(answer.expected), class_="formula")
+    why = tag("p", mark.message) if mark.outcome in (Outcome.WRONG, Outcome.REVIEW) else None
+    return tag("details", tag("summary", "Show the answer"), key, why)

@@ -1,0 +1,109 @@
+"""The HTML pages. Addresses are relative, so that the site works under any path of a proxy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from string import Template
+from urllib.parse import urlencode
+
+from derive.notation.errors import MAX_LENGTH
+from worked_solutions.sheets.render import stylesheet
+from worked_solutions.web.editions import Edition
+from worked_solutions.web.limits import MAX_DOCUMENT, MAX_VARIANT
+from worked_solutions.web.markup import Html, joined, maths, tag
+
+_EXAMPLES = (
+    ("(x - mu)^2 / (2 sigma^2)", r"\frac{(x - \mu)^2}{2 \sigma^2}"),
+    ("ln(a/b) + sqrt(2 pi)", r"\ln \frac{a}{b} + \sqrt{2 \pi}"),
+    ("sum(x_i^2, i, 1, N)", r"\sum_{i=1}^N x_i^2"),
+    ("A^-1 X^T y", r"A^{-1} X^\top y"),
+    ("[[1, 2], [3, 4]]", r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}"),
+    ("x <= -1 or x > 2", r"x \leq -1 \text{ or } x > 2"),
+    (r"\frac{\partial f}{\partial w}", r"\frac{\partial f}{\partial w}"),
+)
+
+
+def site_stylesheet(editions: Sequence[Edition]) -> str:
+    """The printed sheet's look, with fonts for every character that these sheets use."""
+    return stylesheet("".join(each.questions + (each.solutions or "") for each in editions))
+
+
+def questions(edition: Edition, shelf: Sequence[Edition]) -> Html:
+    body = _filled(
+        "questions",
+        sheet=edition.name,
+        variant=edition.variant,
+        header=_header(edition),
+        chooser=_chooser(edition) if edition.can_vary else "",
+        help=_typing_help(),
+        questions=edition.questions,
+    )
+    return _page(edition.title, body, _navigation(shelf, edition), "sheet")
+
+
+def solutions(edition: Edition, shelf: Sequence[Edition]) -> Html:
+    body = joined(_header(edition), edition.solutions)
+    return _page(f"{edition.title}: solutions", body, _navigation(shelf, edition, "Solutions"))
+
+
+def scratch(shelf: Sequence[Edition]) -> Html:
+    body = _filled("scratch", help=_typing_help(), most=str(MAX_DOCUMENT), given=str(MAX_LENGTH))
+    return _page("Scratch pad", body, _navigation(shelf, None, "Scratch pad"), "scratch")
+
+
+def refusal(message: str) -> Html:
+    body = joined(tag("h1", message), tag("p", tag("a", "Back to the questions", href="./")))
+    return _page(message, body, Html())
+
+
+def _page(title: str, body: Html, navigation: Html, script: str = "") -> Html:
+    scripts = tag("script", type="module", src=f"static/{script}.js") if script else ""
+    return _filled("page", title=title, scripts=scripts, navigation=navigation, body=body)
+
+
+def _filled(name: str, /, **fields: str) -> Html:
+    return Html(_template(name).substitute({key: joined(text) for key, text in fields.items()}))
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template((Path(__file__).with_name("templates") / f"{name}.html").read_text("utf-8"))
+
+
+def _address(page: str, edition: Edition) -> str:
+    variant = {"variant": edition.variant} if edition.variant else {}
+    return f"{page}?{urlencode({'sheet': edition.name, **variant})}"
+
+
+def _navigation(shelf: Sequence[Edition], shown: Edition | None, page: str = "") -> Html:
+    sheets = [shown if shown and each.name == shown.name else each for each in shelf]
+    links = [
+        (each.title if shelf[1:] else "Questions", _address("./", each), each is shown and not page)
+        for each in sheets
+    ]
+    if shown and shown.solutions is not None:
+        links.append(("Solutions", _address("solutions", shown), page == "Solutions"))
+    links.append(("Scratch pad", "scratch", page == "Scratch pad"))
+    return joined(
+        *(tag("a", label, href=to, aria_current=here and "page") for label, to, here in links)
+    )
+
+
+def _header(edition: Edition) -> Html:
+    variant = edition.variant and f"Variant {edition.variant}"
+    subtitle = " · ".join(filter(None, (edition.subtitle, variant)))
+    return tag("header", tag("h1", edition.title), tag("p", subtitle) if subtitle else None)
+
+
+def _chooser(edition: Edition) -> Html:
+    return _filled("variant", sheet=edition.name, variant=edition.variant, most=str(MAX_VARIANT))
+
+
+def _typing_help() -> Html:
+    rows = (
+        tag("tr", tag("td", tag("code", typed)), tag("td", maths(latex)))
+        for typed, latex in _EXAMPLES
+    )
+    return _filled("help", rows=joined(*rows))

@@ -1,0 +1,124 @@
+"""The pages, and the routes that only their own scripts call. Neither is a stable interface."""
+
+import logging
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from worked_solutions.errors import InputError
+from worked_solutions.sheets.answers import Answer
+from worked_solutions.web import pages
+from worked_solutions.web.api import Asking, Caller, CheckRequest, Formula
+from worked_solutions.web.editions import Edition, variant_of
+from worked_solutions.web.feedback import Responses, feedback
+from worked_solutions.web.limits import MAX_VARIANT, Limits
+from worked_solutions.web.preview import preview
+from worked_solutions.web.steps import scratch
+from worked_solutions.web.turns import Client
+from worked_solutions.web.workers import Workers
+
+_log = logging.getLogger(__name__)
+
+
+class Choice(Asking):
+    """Which sheet, and which variant of it. By default the first, as it is written."""
+
+    sheet: str = ""
+    variant: str = Field("", max_length=MAX_VARIANT)
+
+
+class Link(Choice, extra="ignore"):
+    """Mail and course sites add parameters of their own to an address."""
+
+
+class Typing(Choice):
+    id: str
+    # By answer id: this answer's text, and those of the answers that it builds on.
+    texts: dict[str, Formula]
+    hint: bool = False
+
+
+class Shelf:
+    """The sheets being served. A variant is drawn when it is first asked for."""
+
+    def __init__(
+        self, editions: Sequence[Edition], seed: int, workers: Workers, limits: Limits
+    ) -> None:
+        self.editions = editions
+        self._seed, self._workers, self._seconds = seed, workers, limits.edition_seconds
+
+    async def find(self, choice: Choice, client: Client) -> Edition:
+        found = (each for each in self.editions if choice.sheet in ("", each.name))
+        if (edition := next(found, None)) is None:
+            raise HTTPException(404, "There is no such sheet here.")
+        if not (variant := choice.variant.strip()):
+            return edition
+        if not edition.can_vary:
+            raise HTTPException(404, "This sheet has no variants.")
+        arguments = edition.recipe, variant, self._seed
+        try:
+            return await self._workers.run(
+                client, variant_of, *arguments, patient=True, seconds=self._seconds
+            )
+        except InputError as error:
+            # The message is the lecturer's: it may quote a key.
+            _log.error("Variant %r of %s: %s", variant, edition.name, error)
+            raise HTTPException(422, "That variant cannot be made. Tell your lecturer.") from None
+
+
+def site_routes(shelf: Shelf, workers: Workers) -> APIRouter:
+    routes = APIRouter(include_in_schema=False)
+    css = pages.site_stylesheet(shelf.editions)
+
+    @routes.get("/")
+    async def questions(link: Annotated[Link, Query()], client: Caller) -> HTMLResponse:
+        return HTMLResponse(pages.questions(await shelf.find(link, client), shelf.editions))
+
+    @routes.get("/solutions")
+    async def solutions(link: Annotated[Link, Query()], client: Caller) -> HTMLResponse:
+        edition = await shelf.find(link, client)
+        if edition.solutions is None:
+            raise HTTPException(404, "The solutions have not been released.")
+        return HTMLResponse(pages.solutions(edition, shelf.editions))
+
+    @routes.get("/scratch")
+    async def scratch_page() -> HTMLResponse:
+        return HTMLResponse(pages.scratch(shelf.editions))
+
+    @routes.get("/sheet.css")
+    async def stylesheet() -> Response:
+        return Response(css, media_type="text/css", headers={"Cache-Control": "max-age=3600"})
+
+    @routes.post("/ui/preview")
+    async def preview_answer(typing: Typing, client: Caller) -> dict[str, str]:
+        answer, text = _responses(await shelf.find(typing, client), typing)[-1]
+        return {"html": await workers.run(client, preview, answer, text)}
+
+    @routes.post("/ui/mark")
+    async def mark_answer(typing: Typing, client: Caller) -> dict[str, str]:
+        edition = await shelf.find(typing, client)
+        responses = _responses(edition, typing)
+        # Looking for a slip takes seconds, and checking working does that for a wrong step.
+        is_long = typing.hint or "\n" in responses[-1][1].strip()
+        arguments = responses, typing.hint, edition.recipe.solutions
+        found = await workers.run(client, feedback, *arguments, patient=is_long)
+        return {"outcome": found.outcome, "html": found.html}
+
+    @routes.post("/ui/scratch")
+    async def check_scratch(request: CheckRequest, client: Caller) -> dict[str, str]:
+        arguments = request.text, request.given
+        return {"html": await workers.run(client, scratch, *arguments, patient=True)}
+
+    return routes
+
+
+def _responses(edition: Edition, typing: Typing) -> Responses:
+    if typing.id not in edition.answers:
+        raise HTTPException(404, "The sheet has no such answer. Reload the page.")
+    chain: list[Answer] = [edition.answers[typing.id]]
+    while follows := chain[0].follows:
+        chain.insert(0, edition.answers[follows.source])
+    return tuple((answer, typing.texts.get(answer.id, "")) for answer in chain)

@@ -1,0 +1,39 @@
+// What the browser keeps between visits: one JSON object a page, in local storage.
+
+const FORMAT = 1;
+
+function warn(message) {
+  Object.assign(document.getElementById("storage"), { textContent: message, hidden: false });
+}
+
+export class Saved {
+  #key;
+
+  constructor(...name) {
+    this.#key = ["worked", ...name.map(encodeURIComponent)].join("/");
+  }
+
+  // Null if what is there is not ours to overwrite, or nothing can be stored.
+  read() {
+    try {
+      const saved = JSON.parse(localStorage.getItem(this.#key)) ?? { format: FORMAT };
+      if (saved.format === FORMAT) return saved;
+      warn("Your work was saved by another version of this page. It is untouched, but new work is not being saved.");
+    } catch {
+      warn("This browser cannot save your work, so it will be lost on a reload.");
+    }
+    return null;
+  }
+
+  // Read afresh each time, so that what another tab has saved is kept.
+  update(change) {
+    const saved = this.read();
+    if (!saved) return;
+    change(saved);
+    try {
+      localStorage.setItem(this.#key, JSON.stringify(saved));
+    } catch {
+      warn("This browser's storage is full, so new work will be lost on a reload.");
+    }
+  }
+}

@@ -1,0 +1,107 @@
+"""A checked derivation, step by step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from derive.notation import Vocabulary
+from worked_solutions.documents import check_text, check_working
+from worked_solutions.documents.results import CONFIRMED, OPEN, Report, Step, StepStatus
+from worked_solutions.documents.working import has_delimiters
+from worked_solutions.web.markup import Html, highlighted, icon, joined, tag
+from worked_solutions.web.preview import typeset
+
+_LOOKS: dict[StepStatus, tuple[str, str]] = {
+    "proved": ("✓", "proved"),
+    "tested": ("✓", "tested"),
+    "rounded": ("≈", "rounded"),
+    "assumed": ("•", "assumed"),
+    "undecided": ("?", "undecided"),
+    "unreadable": ("?", "not read"),
+    "refuted": ("✗", "does not follow"),
+}
+_TONES = dict.fromkeys(CONFIRMED, "good") | dict.fromkeys(OPEN, "open") | {"refuted": "bad"}
+
+Notes = Callable[[Step], Iterator[Html]]
+
+
+def checked(text: str, given: Sequence[str]) -> Report:
+    """With `$` or a display it is a document; without, each line follows from the one before."""
+    return (check_text if has_delimiters(text) else check_working)(text, given=given)
+
+
+def scratch(text: str, given: tuple[str, ...]) -> Html:
+    report = checked(text, given)
+    warnings = (tag("p", warning, class_="note") for warning in report.warnings)
+    return joined(_summary(report), *warnings, step_list(report.steps, Vocabulary(), explained))
+
+
+def headline(tone: str, title: str, detail: str = "") -> Html:
+    symbol = {"good": "✓", "fair": "↳", "bad": "✗", "open": "?"}[tone]
+    words = tag("span", tag("b", title), " ", detail)
+    return tag("p", icon(symbol), words, class_=f"verdict {tone}")
+
+
+def step_list(steps: Sequence[Step], vocabulary: Vocabulary, notes: Notes) -> Html:
+    items = (
+        _item(step, before, vocabulary, notes)
+        for before, step in zip([None, *steps], steps, strict=False)
+    )
+    return tag("ol", *items, class_="steps") if steps else Html()
+
+
+def explained(step: Step) -> Iterator[Html]:
+    """All that is known of a step: its counterexample and its repair too."""
+    if step.status in ("refuted", "unreadable"):
+        yield place_of(step)
+    if step.status not in ("proved", "assumed"):
+        yield tag("p", step.message)
+    if step.repair:
+        yield tag("p", "It would hold as ", typeset(step.repair.repaired, Vocabulary()))
+    if step.status == "refuted" and step.using:
+        yield tag("p", "Using ", tag("code", "; ".join(step.using)))
+    for given in step.needs:
+        label = joined("Add the given ", typeset(given, Vocabulary()))
+        yield tag("button", label, type="button", data_given=given)
+
+
+def place_of(step: Step) -> Html:
+    """The lines as they were typed, with the part to mend picked out."""
+    location = step.location
+    source = "\n".join(location.lines)
+    last_line = source.rfind("\n") + 1
+    return tag("p", highlighted(source, location.column - 1, last_line + location.end_column - 1))
+
+
+def _item(step: Step, before: Step | None, vocabulary: Vocabulary, notes: Notes) -> Html:
+    symbol, word = _LOOKS[step.status]
+    return tag(
+        "li",
+        tag("span", f"Line {step.line}", class_="caption"),
+        tag("div", _formula(step, before, vocabulary), class_="formula"),
+        tag("span", icon(symbol), word, class_="status"),
+        tag("div", *notes(step), class_="notes"),
+        class_=_TONES.get(step.status),
+    )
+
+
+def _formula(step: Step, before: Step | None, vocabulary: Vocabulary) -> Html:
+    carries_on = before is not None and before.right == step.left
+    left = typeset(step.left, vocabulary) if step.left.strip() and not carries_on else None
+    sign = step.sign.strip() or "=>"
+    return joined(left, typeset(step.right, vocabulary, sign))
+
+
+def _summary(report: Report) -> Html:
+    counts = report.counts
+    tally = ", ".join(f"{n} {status}" for status, n in counts.items() if n).capitalize() + "."
+    if not report.steps:
+        advice = "Write a chain such as a = b = c, or one equation to a line."
+        return headline("open", "No steps found.", advice)
+    if wrong := report.first_wrong:
+        return headline("bad", f"Line {wrong.line} does not follow.", tally)
+    if any(counts[status] for status in counts if status in OPEN):
+        return headline("open", "No error found, but some steps are not settled.", tally)
+    if counts["assumed"] == len(report.steps):
+        return headline("open", "Nothing to check.", "These are all definitions or conditions.")
+    return headline("good", "Every step holds.", tally)

@@ -1,0 +1,165 @@
+"""Run jobs in processes that can be killed, so that a pathological input costs only its sender.
+
+There are two lanes. Most jobs take milliseconds, and finish in the quick one. A job that overruns
+it, or is known to be long, runs in the patient lane, which has only the CPU that is left over.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import multiprocessing
+import os
+import pickle
+import sys
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar, cast
+
+from pebble import ProcessExpired, ProcessPool
+
+from worked_solutions.web.limits import Limits
+from worked_solutions.web.turns import Client, Turns
+
+T = TypeVar("T")
+
+# Imported once, by the process that workers are forked from, so that a killed one is soon replaced.
+_PRELOADED = ["sympy", "worked_solutions.web.feedback", "worked_solutions.web.editions"]
+
+
+class Overrun(Exception):
+    """The job ran out of time or memory."""
+
+
+class _Job(NamedTuple):
+    function: Callable[..., Any]
+    arguments: tuple[Hashable, ...]
+
+
+class Workers:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._results = _Results(limits.cache_bytes)
+        self._quick = _Lane(limits, self._results, niceness=0)
+        self._patient = _Lane(limits, self._results, niceness=limits.niceness)
+        self._demoted_until: dict[Client, float] = {}
+
+    async def start(self) -> None:
+        """Return once both lanes answer, so that the first student does not wait for imports."""
+        await asyncio.gather(self._quick.start(), self._patient.start())
+
+    def stop(self) -> None:
+        self._quick.stop()
+        self._patient.stop()
+
+    async def run(
+        self,
+        client: Client,
+        function: Callable[..., T],
+        *arguments: Hashable,
+        patient: bool = False,
+        seconds: float | None = None,
+    ) -> T:
+        """The result of a pure function. Raises `Busy`, `Overrun`, or what the function raises."""
+        job = _Job(function, arguments)
+        if job in self._results:
+            return cast("T", self._results.get(job))
+        if patient or self._demoted_until.get(client, 0) > time.monotonic():
+            result = await self._run_patiently(client, job, seconds)
+        else:
+            try:
+                result = await self._quick.run(client, job, self._limits.quick_seconds)
+            except Overrun:
+                self._demote(client)
+                result = await self._run_patiently(client, job, seconds)
+        return cast("T", result)
+
+    async def _run_patiently(self, client: Client, job: _Job, seconds: float | None) -> Any:
+        try:
+            return await self._patient.run(client, job, seconds or self._limits.patient_seconds)
+        except Overrun:
+            self._demote(client)
+            raise
+
+    def _demote(self, client: Client) -> None:
+        now = time.monotonic()
+        self._demoted_until = {c: end for c, end in self._demoted_until.items() if end > now}
+        self._demoted_until[client] = now + self._limits.demotion_seconds
+
+
+class _Lane:
+    def __init__(self, limits: Limits, results: _Results, *, niceness: int) -> None:
+        self._limits, self._results, self._niceness = limits, results, niceness
+        self._turns = Turns(limits)
+        self._pool = self._new_pool()
+
+    def _new_pool(self) -> ProcessPool:
+        if sys.platform == "win32":
+            context = multiprocessing.get_context("spawn")
+        else:
+            context = multiprocessing.get_context("forkserver")
+            context.set_forkserver_preload(_PRELOADED)
+        restraints = (self._niceness, self._limits.worker_bytes)
+        return ProcessPool(self._limits.workers, 0, _restrain, restraints, context)
+
+    async def start(self) -> None:
+        await asyncio.wrap_future(self._pool.schedule(os.getpid))
+
+    def stop(self) -> None:
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        self._pool.join()
+
+    async def run(self, client: Client, job: _Job, seconds: float) -> Any:
+        async with self._turns.turn(client):
+            # Someone ahead in the queue may have asked for the same thing.
+            if job in self._results:
+                return self._results.get(job)
+            if not self._pool.active:
+                # Pebble gives a pool up if an idle worker is killed from outside.
+                self.stop()
+                self._pool = self._new_pool()
+            future = self._pool.schedule(job.function, job.arguments, timeout=seconds)
+            try:
+                result = await asyncio.wrap_future(future)
+            except (TimeoutError, ProcessExpired, MemoryError):
+                raise Overrun from None
+            self._results.put(job, result)
+            return result
+
+
+def _restrain(niceness: int, most_bytes: int) -> None:
+    if sys.platform != "win32":
+        import resource
+        import signal
+
+        os.nice(niceness)
+        # A handler written in Python would not run until a long call into C returned.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+        if sys.platform == "linux" and ceiling == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, ceiling))
+
+
+class _Results:
+    """The most recently used results that fit in `room` bytes."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._entries: OrderedDict[_Job, tuple[Any, int]] = OrderedDict()
+
+    def __contains__(self, job: _Job) -> bool:
+        return job in self._entries
+
+    def get(self, job: _Job) -> Any:
+        self._entries.move_to_end(job)
+        return self._entries[job][0]
+
+    def put(self, job: _Job, result: Any) -> None:
+        if job in self._entries:
+            return
+        size = len(pickle.dumps((job.arguments, result)))
+        self._entries[job] = result, size
+        self._room -= size
+        while self._room < 0:
+            _, (_, freed) = self._entries.popitem(last=False)
+            self._room += freed
