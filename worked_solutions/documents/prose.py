@@ -14,6 +14,7 @@ _MARKUP = re.compile(
     r"|\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+|[\[\]*_{}~]"
 )
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!w\.r\.t)(?<!\bi\.i\.d)[.?!]\s")
+_HEADING = re.compile(r"#.*\n|\\\w*section.*\n")
 _SECTION = re.compile(
     r"^#{1,6} |^[ \t-]{0,3}\d{1,2}\.[ \t]|\\(?:chapter|(?:sub)*section|question)\b"
     r"|\\begin\{(?:exercise|problem|question|example)\*?\}"
@@ -40,17 +41,20 @@ class Cue(Enum):
         r"|complet\w+ the square|multiply\w* out|developed|becomes|reduces to"
     )
     UP_TO_CONSTANT = (
-        r"up to|(?:ignor|dropp?|omitt?|discard|neglect|remov|absorb)\w*|irrelevant|constants?"
+        r"up to|(?:ignor|dropp?|omitt?|discard|neglect|remov|absorb)\w*|irrelevant"
+        r"|(?:is|are|additive|as) (?:a )?constants?|constant (?:term|factor|w)\w*"
         r"|(?:not|n't) (?:depend|involve|affect)\w*|independent of|only (?:the )?terms"
     )
     SPECIAL_CASE = (
         r"case|standard(?:i[sz]ed)?|unit|equal|same|shared|common|zero|uniform|isotropic|identical"
         r"|cent(?:re|ere)d|normali[sz]ed|in particular|for example|plugg?\w*|substitut\w+"
     )
+    CHANGE = r"instead|another|different|new|chang\w+|replac\w+|modif\w+"
     APPROXIMATION = r"approximat\w+|taylor|(?:first|second)[- ]order|asymptotic\w*|in the limit"
     # A wrong formula that is shown on purpose.
     DENIAL = (
-        r"not (?:true|the case|hold|follow|correct|generally|in general|write|say|have)|false"
+        r"not (?:true|the case|hold|follow|correct|generally|in general|write|say|have)"
+        r"|false(?! (?:positive|negative|alarm|discover))"
         r"|wrong(?:ly)?|incorrect(?:ly)?|mistake[ns]?|fallacy|tempt\w+|erroneous\w*|contradiction"
         r"|absurd|true or|whether|disprove|spot the"
     )
@@ -96,13 +100,15 @@ class Prose:
     def lead_in(self, formula: Formula) -> str:
         """The sentence that runs up to the formula, or else the one just before it."""
         start = formula.outer[0]
-        words = self.words(max(start - _REACH, self._sections[self.section(start)]), start)
+        opening = self._sections[self.section(start)]
+        heading = _HEADING.match(self._text, opening, start)
+        words = self.words(max(start - _REACH, heading.end() if heading else opening), start)
         return _SENTENCE_END.split(words.rpartition("¶")[2].strip())[-1]
 
     def follow_up(self, formula: Formula) -> str:
         """The words after the formula, to the end of their sentence."""
         words = self.words(formula.outer[1], formula.outer[1] + _REACH).partition("¶")[0]
-        return _SENTENCE_END.split(words + " ")[0].strip()
+        return "" if words[:1].isupper() else _SENTENCE_END.split(words + " ")[0].strip()
 
     def _in_formula(self, offset: int) -> bool:
         place = bisect_right(self._starts, offset) - 1

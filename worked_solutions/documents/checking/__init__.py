@@ -1,6 +1,6 @@
 """Decide what each sign of a document means, and which of them are wrong.
 
-`lines` reads the sides. `knowledge` keeps what earlier lines established. `trial` puts one step to
-the judge under each reasonable reading, and `doubts` looks for reasons not to call it an error.
-`chains` and `solving` give each sign its role and place the blame.
+`checker` walks through the `lines`, and `knowledge` keeps what they establish. `chains` gives each
+sign its role, with `openings` and `rows`. `trial` puts a step to the judge under its `readings`.
+If it fails, `blame` asks `doubts` for an excuse, and without one picks the side to mend.
 """

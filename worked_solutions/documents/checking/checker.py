@@ -10,7 +10,7 @@ from derive.meaning import MeaningError, interpret, read_together
 from derive.meaning.givens import statements as split_given
 from derive.notation import NotationError, Vocabulary, read
 from derive.notation.tree import Chain, Node, Span, Symbol, walk
-from worked_solutions.documents.checking.chains import ChainCheck, Tools
+from worked_solutions.documents.checking.chains import check_chain
 from worked_solutions.documents.checking.definitions import (
     Definition,
     is_formula_for,
@@ -24,6 +24,7 @@ from worked_solutions.documents.checking.names import is_statistic, symbols, wit
 from worked_solutions.documents.checking.readings import Reader
 from worked_solutions.documents.checking.rescues import PROPERTY_WORDS
 from worked_solutions.documents.checking.solving import Solver, is_alternative
+from worked_solutions.documents.checking.state import ChainState, Tools
 from worked_solutions.documents.checking.trial import Trial
 from worked_solutions.documents.checking.wording import Link, Wording
 from worked_solutions.documents.directives import read_directives
@@ -42,9 +43,7 @@ _EXPLAINS = re.compile(r"\b(?:where|with|using|here|in which|for)\b", re.I)
 
 
 def check_document(
-    document: Document,
-    givens: Sequence[str] = (),
-    progress: Progress | None = None,
+    document: Document, givens: Sequence[str] = (), progress: Progress | None = None
 ) -> Report:
     steps = _Checker(document, givens).steps(progress)
     steps += _unclosed(document)
@@ -112,7 +111,7 @@ class _Checker:
             ]
         ahead = _definitions_in(explaining, line)
         reader = Reader(self.knowledge, line.section, ahead.get)
-        return ChainCheck(line, later, reader, self.named, self.tools).steps()
+        return check_chain(ChainState(line, later, reader, self.named, self.tools))
 
     def _declares(self, chain: Chain, line: Line) -> bool:
         """`x > 2` is a given, unless it ends the solving of an inequality."""

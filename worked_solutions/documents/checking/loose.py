@@ -1,11 +1,23 @@
-r"""Steps that hold only up to something: `\propto`, `+ const`, and the body of an `argmax`."""
+r"""Steps that hold only up to something: `\propto`, `+ const`, an `argmax`, an antiderivative."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
-from derive.notation.tree import Add, Apply, Call, Neg, Node, Reduce, Symbol, Words
+from derive.notation.tree import (
+    Add,
+    Apply,
+    Call,
+    Derivative,
+    Integral,
+    Neg,
+    Node,
+    Reduce,
+    Symbol,
+    Words,
+    walk,
+)
 from worked_solutions.documents.checking.lines import parameters
 from worked_solutions.documents.checking.names import is_probability, member, only_in, quantities
 from worked_solutions.documents.checking.readings import Reading
@@ -31,14 +43,23 @@ def up_to(step: Reading, head: Node | None) -> list[Reading]:
     """`step` with each guess at what the factor or term may not depend on."""
     left, right = quantities(step.left), quantities(step.right)
     shared = [q for q in right if isinstance(q, Symbol) and not only_in([q], left)]
-    named = [q for q in _variables_of(head) if not only_in([q], right)]
+    named = [q for q in variables_of(head) if not only_in([q], right)]
     guesses = [named, *([q] for q in named)] if named else [shared, *([q] for q in shared)]
     distinct = dict.fromkeys(tuple(map(member, guess)) for guess in guesses if guess)
     readings = [replace(step, variables=variables) for variables in distinct]
     return readings[: _MOST_VARIABLES + 1] or [step]
 
 
-def same_optimum(step: Reading) -> list[Reading]:
+def sufficient(step: Reading) -> list[Reading]:
+    """Other claims, any one of which would show the step. Their failure shows nothing."""
+    match step.left:
+        case Integral(body, variable, None, None) if step.operator == "=":
+            if not any(isinstance(node, Integral) for node in walk(step.right)):
+                return [replace(step, left=body, right=Derivative(step.right, variable))]
+    return _same_optimum(step) if step.operator == "=" else []
+
+
+def _same_optimum(step: Reading) -> list[Reading]:
     """Readings of which any one shows that two `argmax` or `argmin` agree."""
     left, right = step.left, step.right
     if not (isinstance(left, Reduce) and isinstance(right, Reduce) and left.index):
@@ -52,7 +73,7 @@ def same_optimum(step: Reading) -> list[Reading]:
     return [replace(plain, up_to="constant"), replace(plain, up_to="positive_scale"), logged]
 
 
-def _variables_of(head: Node | None) -> list[Node]:
+def variables_of(head: Node | None) -> list[Node]:
     """θ in `p(θ | y)`, `ln p(θ | y)` or `L(θ)`."""
     while isinstance(head, Call | Neg):
         head = head.operand if isinstance(head, Neg) else head.arguments[0]

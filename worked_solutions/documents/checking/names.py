@@ -12,12 +12,14 @@ from dataclasses import replace
 from derive.meaning import laws
 from derive.notation import to_latex, to_text
 from derive.notation.tree import (
+    TWO,
     Apply,
     At,
     Call,
     Derivative,
     Entry,
     Integral,
+    Mul,
     Neg,
     Node,
     Number,
@@ -33,6 +35,7 @@ ANY_INDEX = Symbol("•")
 STATISTICS = frozenset({"E", "Var", "Cov", "Corr", "SD", "median", "mode"})
 _INDEX_LETTERS = frozenset("ijklmnt")
 _CONSTANTS = frozenset(map(Symbol, ("e", r"\pi", "I", r"\mathbf{1}", r"\mathbf{0}", r"\top")))
+_TWO_PI = Mul((TWO, Symbol(r"\pi")))
 _KNOWN_FUNCTIONS = frozenset({r"\Gamma", r"\Phi", r"\psi", r"\sigma"})
 _PROBABILITIES = frozenset({"p", "q", "P", "Q", r"\mathbb{P}", r"\pi"})
 _ACCENT = re.compile(r"\\(?:hat|bar|tilde|overline|widehat|widetilde|check)\{(.*)\}")
@@ -138,13 +141,15 @@ def quantities(*trees: Node) -> list[Node]:
 
 
 def sizes(*trees: Node) -> set[Node]:
-    """Names that count something: the bounds of sums, and the n of `I_n`."""
+    """Names that count something: the bounds of sums, and the n of `I_n` and (2π)ⁿ."""
     found: list[Node] = []
     for node in (node for tree in trees for node in walk(tree)):
         if isinstance(node, Reduce) and node.upper:
             found.append(node.upper)
         elif isinstance(node, Symbol) and node.name == "I":
             found += node.indices
+        elif isinstance(node, Pow) and node.base == _TWO_PI:
+            found.append(node.exponent)
     return set(symbols(*found))
 
 

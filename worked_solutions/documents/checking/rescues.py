@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from derive.meaning.context import Context
 from derive.meaning.laws import flattened
+from derive.meaning.scopes import free_symbols
 from derive.notation import read, to_latex
 from derive.notation.tree import (
     ONE,
@@ -29,6 +30,7 @@ from derive.notation.tree import (
 )
 from worked_solutions.documents.checking.names import (
     ANY_INDEX,
+    is_index_letter,
     is_statistic,
     law_name,
     member,
@@ -101,19 +103,38 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
     for word, template, subjects in (
         ("orthogonal", r"@^\top @ = I", matrices),
         ("orthogonal", r"@ \text{ orthogonal}", matrices),
-        ("idempotent", r"@ \text{ idempotent}", matrices),
-        ("diagonal", r"@ \text{ diagonal}", matrices),
+        ("idempotent", r"@ \text{ symmetric and idempotent}", matrices),
         ("unit", r"@^\top @ = 1", vectors),
+    ):
+        yield from each(template, subjects, word)
+    # These would excuse too many real slips, unless the prose speaks of them.
+    for word, template, subjects in (
+        ("diagonal", r"@ \text{ diagonal}", matrices),
         ("binary", r"@ \in \{0, 1\}", scalars),
         ("binary", r"@ \in \{-1, 1\}", scalars),
     ):
         yield from each(template, subjects, word) if word in named else ()
     for total, family in _totals(reading, families):
-        if "weights" in named or family.name in _WEIGHTS:
+        if "weights" in named or family.name in _WEIGHTS or name_of(family) in free:
             yield [f"{total} = 1"]
         if "centred" in named:
             yield [f"{total} = 0"]
+    for table in (name for name in families if name.indices == (ANY_INDEX, ANY_INDEX)):
+        if "symmetric" in named or table in free:
+            yield [f"{table.name}_{{ij}} = {table.name}_{{ji}}"]
+    if len(indices := _free_indices(reading)) == 2:
+        yield from ([f" {sign} ".join(indices)] for sign in (r"\neq", "="))
     yield from _about_randomness(reading, names, context)
+
+
+def _free_indices(reading: Reading) -> list[str]:
+    """With two, the text may be speaking of the entries on the diagonal, or of those off it."""
+    free = free_symbols(reading.left) | free_symbols(reading.right)
+    written = (index for node in reading.nodes() for index in getattr(node, "indices", ()))
+    return sorted(
+        {index.name for index in written if is_index_letter(index) and index.key in free}
+        - {"n", "m"}
+    )
 
 
 def _minds_signs(node: Node) -> bool:
@@ -165,6 +186,8 @@ def _other_conventions(reading: Reading, context: Context, text: str) -> Iterato
         for base in (2, 10):
             yield from changed(_logarithm_to(number(base)), f"the logarithm is to base {base}")
     yield from changed(_other_parameter, "the law is given by its scale or standard deviation")
+    if not quantities(reading.left, reading.right):
+        yield from changed(_in_degrees, "angles are in degrees")
     if "%" in text:
         hundred = Number(Fraction(100))
         yield Rescue(replace(reading, right=Mul((hundred, reading.right))), "both are percentages")
@@ -181,6 +204,12 @@ def _logarithm_to(base: Node) -> Callable[[Node], Node | None]:
         return None
 
     return change
+
+
+def _in_degrees(node: Node) -> Node | None:
+    if not (isinstance(node, Call) and node.function in ("sin", "cos", "tan")):
+        return None
+    return call(node.function, Div(Mul((*node.arguments, Symbol(r"\pi"))), number(180)))
 
 
 def _other_parameter(node: Node) -> Node | None:

@@ -9,7 +9,6 @@ from itertools import islice, pairwise
 
 from derive.notation.tree import (
     COMPARISONS,
-    ZERO,
     Apply,
     Chain,
     Derivative,
@@ -88,7 +87,14 @@ class Solver:
         """A recent row that `statement` is equivalent to (`iff`), or follows from (`implies`)."""
         for row in islice(self._candidates(statement, line), 2 if line.formula.display else 1):
             finding = self.compare(row, statement, [line, *later], reader, "iff")
-            if operator == "implies" and finding.fails and row is self.previous(line):
+            # A weaker inequality does follow, but it does not solve the one before.
+            may_weaken = line.signs[0].operator == "=" or line.statement.link is not None
+            if (
+                operator == "implies"
+                and finding.fails
+                and may_weaken
+                and row is self.previous(line)
+            ):
                 finding = self.compare(row, statement, [line, *later], reader, operator)
             if finding.holds:
                 return row, finding
@@ -140,7 +146,7 @@ class Solver:
 def _may_lead_to(row: Row, line: Line) -> bool:
     """A line that introduces a name does not solve a row that lacks it."""
     head = line.terms[0].tree
-    if isinstance(head, Apply) or is_statistic(head or ZERO):
+    if head and (isinstance(head, Apply) or is_statistic(head)):
         return head in walk(row.statement) and not row.defines
     return not (
         head

@@ -1,0 +1,121 @@
+"""Whether an equation that is no identity was meant as one."""
+
+from __future__ import annotations
+
+from derive.notation.tree import Add, At, Derivative, Integral, Neg, Node, Reduce, walk
+from worked_solutions.documents.checking.evidence import TELLING, Evidence, Excuse, Standing
+from worked_solutions.documents.checking.leaning import leans
+from worked_solutions.documents.checking.names import (
+    is_constant,
+    is_statistic,
+    law_name,
+    only_in,
+    quantities,
+    rewrite,
+    size,
+    sizes,
+    symbols,
+)
+from worked_solutions.documents.checking.second_looks import rescued
+from worked_solutions.documents.prose import Cue
+
+_SUBSTANTIAL = 6
+
+
+def no_claim(evidence: Evidence) -> Excuse | None:
+    """An opening sign may state a condition, and a second value may be a new definition."""
+    if evidence.bridged or (evidence.step.variables and evidence.step.up_to is None):
+        return None
+    if evidence.case.standing is Standing.RESTATEMENT:
+        rewrites = Cue.REWRITING in evidence.cues and not evidence.cues & {
+            Cue.SPECIAL_CASE,
+            Cue.DEFINITION,
+        }
+        rewrites = rewrites or evidence.case.line.repeats
+        sure = evidence.case.line.is_working or (
+            _is_substantial(evidence) and evidence.has_slip(TELLING)
+        )
+        if not (rewrites and sure):
+            return Excuse("It is taken as a new value for the name.", condition=True)
+    elif evidence.case.standing is Standing.OPENING and not _opens_a_claim(evidence):
+        is_open = _computes(evidence.step.left) and not is_constant(evidence.step.right)
+        if not is_open or evidence.case.line.is_aside or Cue.CONDITION in evidence.cues:
+            return Excuse("It is no identity, so is taken as a condition.", condition=True)
+        return (
+            leans(evidence)
+            or rescued(evidence)
+            or Excuse("It is no identity; it may be a condition.")
+        )
+    return None
+
+
+def _is_substantial(evidence: Evidence) -> bool:
+    return min(size(evidence.reading.left), size(evidence.reading.right)) >= _SUBSTANTIAL
+
+
+def _opens_a_claim(evidence: Evidence) -> bool:
+    line, left, right = evidence.case.line, evidence.step.left, evidence.step.right
+    if not quantities(evidence.reading.left, evidence.reading.right):
+        return _opens_a_sum(evidence)
+    if line.statement.beside or line.statement.link or is_constant(left):
+        return False
+    says_so = bool(evidence.cues & {Cue.REWRITING, Cue.UNIVERSAL})
+    if Cue.CONDITION in evidence.cues and not isinstance(left, Derivative) and not says_so:
+        # No condition is likely to be one sign or factor away from a long identity.
+        is_long = len(quantities(right)) > 1 and _is_substantial(evidence)
+        if not (is_long and not any(evidence.reading.unexplained()) and evidence.has_slip(TELLING)):
+            return False
+    if is_constant(right):
+        return _claims_a_constant(evidence)
+    if _computes(left) or len(line.signs) > 1:
+        return not line.is_aside or evidence.has_slip(TELLING)
+    if _unsigned(left) == _unsigned(right):
+        return False  # With its signs mended, it would only say that a thing equals itself.
+
+    names = quantities(evidence.reading.left, evidence.reading.right)
+    declared = not only_in(names, evidence.reading.declared)
+    if says_so or (declared and _is_substantial(evidence) and len(names) > 1):
+        return not any(evidence.reading.unexplained())
+    is_derived = isinstance(left, Reduce) or (len(names) > 1 and _is_substantial(evidence))
+    return is_derived and not line.is_aside and evidence.has_slip(TELLING)
+
+
+def _opens_a_sum(evidence: Evidence) -> bool:
+    """Arithmetic is a claim. But `x^2 = 4` may be a new equation, whatever x was before."""
+    left, right = evidence.step.left, evidence.step.right
+    if not quantities(left, right):
+        # Products on both sides, in running text, are more often the shapes of matrices.
+        shapes = all(r"\times" in term.text for term in (evidence.case.left, evidence.case.right))
+        return not (is_constant(left) and is_constant(right)) and not (
+            shapes and evidence.case.line.is_aside
+        )
+    if is_constant(right):
+        return not symbols(left) and Cue.CONDITION not in evidence.cues
+    return not quantities(right) or not symbols(left) or len(evidence.case.line.signs) > 1
+
+
+def _claims_a_constant(evidence: Evidence) -> bool:
+    """`... = 0` is a claim if all its names are bound or declared, and none is sought."""
+    left = evidence.step.left
+    if evidence.cues & {Cue.CONDITION, Cue.DEFINITION} or evidence.case.line.is_aside:
+        return False
+    if any(isinstance(node, Derivative) for node in walk(left)):
+        return False
+    names = [name for name in quantities(evidence.reading.left) if name not in sizes(left)]
+    shapes = symbols(*evidence.reading.givens)
+    explained = isinstance(left, Add) and (
+        evidence.reading.definitions or Cue.UNIVERSAL in evidence.cues
+    )
+    return bool(explained) and not only_in(names, shapes)
+
+
+def _computes(side: Node) -> bool:
+    """Whether the side asks for something to be worked out."""
+    return any(
+        isinstance(node, Derivative | Integral | At) or is_statistic(node) or law_name(node)
+        for node in walk(side)
+    )
+
+
+def _unsigned(side: Node) -> Node:
+    return rewrite(side, lambda node: _unsigned(node.operand) if isinstance(node, Neg) else None)

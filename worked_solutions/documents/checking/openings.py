@@ -1,0 +1,138 @@
+"""The first sign of a line, which may name something, set a condition or make a claim."""
+
+from __future__ import annotations
+
+from derive.notation.tree import COMPARISONS, Apply, Chain, Derivative, Node, Symbol, walk
+from worked_solutions.documents.checking.blame import weigh
+from worked_solutions.documents.checking.definitions import is_name, key_of
+from worked_solutions.documents.checking.evidence import Standing
+from worked_solutions.documents.checking.names import (
+    is_accented,
+    is_constant,
+    is_opaque,
+    is_probability,
+    is_statistic,
+    name_of,
+    quantities,
+    shown,
+    symbols,
+)
+from worked_solutions.documents.checking.rows import missolved, solved
+from worked_solutions.documents.checking.solving import equation_of
+from worked_solutions.documents.checking.state import ChainState, tree_of
+from worked_solutions.documents.checking.trial import Finding
+from worked_solutions.documents.checking.wording import Link
+from worked_solutions.documents.prose import Cue
+from worked_solutions.documents.results import Step
+
+
+def check_opening(chain: ChainState, link: Link, place: int) -> Step:
+    left, right, operator = tree_of(link.left), tree_of(link.right), link.sign.operator
+    statement = equation_of(chain.line, chain.later) if place == 0 else None
+    statement = statement or Chain((left, right), (operator,))
+    names = place == 0 and chain.names_something(link)
+    solvable = operator in COMPARISONS and bool(quantities(statement))
+    is_row = not names or chain.tools.solver.previous(chain.line) or not _is_known(chain, left)
+    if solvable and is_row and (step := solved(chain, link, statement, "iff", names=names)):
+        return step
+    if isinstance(left, Derivative) and is_constant(right) and Cue.CONDITION in chain.line.cues:
+        take_as_condition(chain, link, statement, defines=False)
+        return chain.wording.plain(link, "assumed", "It is taken as a condition.")
+    finding = None if names and not _is_known(chain, left) else chain.judge(left, operator, right)
+    if finding and finding.holds:
+        chain.binds_head, chain.anchor = names, link.right
+        if solvable and any(each.is_numeric for each in finding.reading.definitions):
+            chain.tools.solver.remember(statement, chain.line, chain.span_of(link), defines=names)
+        return chain.wording.confirmed(link, finding)
+    if solvable and (step := solved(chain, link, statement, "implies", names=names)):
+        return step
+    if solvable and (step := missolved(chain, link, statement)):
+        return step
+    if finding is None:
+        return _new_name(chain, link, statement)
+    return _unconfirmed_opening(chain, link, place, finding, statement, names=names)
+
+
+def _is_known(chain: ChainState, name: Node) -> bool:
+    defined = chain.knowledge.definitions.get(key_of(name), chain.line.section)
+    if isinstance(name, Apply):
+        base = (name_of(name.function), 0)
+        derived = name.primes and chain.knowledge.definitions.get(base, chain.line.section)
+        return bool(defined or derived) or is_probability(name) or name.function.name == r"\Gamma"
+    return defined is not None
+
+
+def _new_name(chain: ChainState, link: Link, statement: Node) -> Step:
+    chain.binds_head, chain.anchor = True, link.right
+    chain.tools.solver.remember(statement, chain.line, chain.span_of(link), defines=True)
+    return chain.wording.plain(link, "assumed", f"It says what {shown(tree_of(link.left))} is.")
+
+
+def _unconfirmed_opening(
+    chain: ChainState, link: Link, place: int, finding: Finding, statement: Node, *, names: bool
+) -> Step:
+    left, right = tree_of(link.left), tree_of(link.right)
+    earlier = next((d for d in finding.reading.definitions if key_of(d.head) == key_of(left)), None)
+    restates = earlier is not None and (names or earlier.head == left)
+    if names and not restates and not finding.reading.definitions:
+        return _new_name(chain, link, statement)
+    if not names and (step := names_on_the_right(chain, link)):
+        return step
+    standing = Standing.RESTATEMENT if restates else Standing.OPENING
+    outcome = weigh(
+        chain, link, place, finding, standing, earlier.span if restates and earlier else None
+    )
+    chain.binds_head = place == 0 and (names or _has_a_value(chain, left, right))
+    if isinstance(outcome, Step):
+        if any(isinstance(node, Derivative) for node in walk(left)):
+            chain.tools.solver.doubt_derivatives(chain.line.section)
+        return outcome
+    assumed = outcome.condition or names or chain.line.is_aside or Cue.CONDITION in chain.line.cues
+    if not (names and link.sign.operator != "="):
+        take_as_condition(chain, link, statement, defines=names or not assumed)
+    chain.anchor = link.right if names else None
+    if assumed and not finding.fails:
+        return chain.wording.plain(link, "assumed", "It is taken as stated.")
+    return chain.wording.plain(
+        link, "assumed" if assumed else "undecided", outcome.message, outcome.needs
+    )
+
+
+def _has_a_value(chain: ChainState, left: Node, right: Node) -> bool:
+    """Whether later lines may put `right` for `left`. A gradient is only set to 0."""
+    if is_constant(right):
+        return is_statistic(left) or is_probability(left)
+    unknown = any(is_statistic(n) or is_probability(n) or is_opaque(n) for n in walk(left))
+    return unknown or (not chain.line.is_aside and len(chain.terms) > 2)
+
+
+def take_as_condition(chain: ChainState, link: Link, statement: Node, *, defines: bool) -> None:
+    if link.sign.operator not in COMPARISONS or not quantities(statement):
+        return
+    chain.tools.solver.remember(statement, chain.line, chain.span_of(link), defines=defines)
+    if (defines and is_name(link.left.tree)) or not isinstance(statement, Chain):
+        return
+    solving = any(isinstance(node, Derivative) for node in walk(statement))
+    if solving or link.sign.operator != "=":
+        chain.knowledge.conditions.append(statement)
+    elif Cue.DENIAL not in chain.line.cues:
+        chain.knowledge.constrain(statement, chain.span_of(link), chain.line.section)
+
+
+def names_on_the_right(chain: ChainState, link: Link) -> Step | None:
+    """`... = s`, where s is new, says what s is."""
+    name = tree_of(link.right)
+    if link.sign.operator != "=" or not is_name(name) or chain.is_defined(name):
+        return None
+    if isinstance(name, Symbol):
+        new = name_of(name) not in chain.knowledge.seen or is_accented(name)
+        if (
+            not new
+            or name_of(name) in symbols(tree_of(link.left))
+            or is_statistic(tree_of(link.left))
+        ):
+            return None
+    elif not isinstance(name, Apply) or is_name(link.left.tree):
+        return None
+    chain.bind(name, [link.left])
+    return chain.wording.plain(link, "assumed", f"It says what {shown(name)} is.")

@@ -1,0 +1,77 @@
+"""The step from one row of an equation being solved to the next."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derive.notation.tree import Chain, Node
+from worked_solutions.documents.checking.doubts import find_excuse
+from worked_solutions.documents.checking.evidence import Case, Excuse, Standing
+from worked_solutions.documents.checking.lines import Term
+from worked_solutions.documents.checking.solving import equation_of
+from worked_solutions.documents.checking.state import ChainState
+from worked_solutions.documents.checking.wording import Link
+from worked_solutions.documents.results import Step
+
+
+def solved(
+    chain: ChainState, link: Link, statement: Node, operator: str, *, names: bool
+) -> Step | None:
+    found = chain.tools.solver.follows(statement, chain.line, chain.later, chain.reader, operator)
+    if found is None:
+        return None
+    row, finding = found
+    chain.binds_head, chain.anchor = names and isinstance(statement, Chain), link.right
+    chain.tools.solver.remember(statement, chain.line, chain.span_of(link), defines=row.defines)
+    how = "has the same solutions as" if operator == "iff" else "follows from"
+    return chain.wording.confirmed(link, finding, f"It {how} {chain.wording.line_of(row.span)}.")
+
+
+def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:
+    """A row is wrong only if neither its solutions nor the last row's contain the other's."""
+    solver, run = chain.tools.solver, [chain.line, *chain.later]
+    row = solver.previous(chain.line)
+    if row is None or row.is_wrong:
+        return None
+    finding = solver.compare(row, statement, run, chain.reader, "iff")
+    if not finding.fails:
+        return None
+    forward = solver.compare(row, statement, run, chain.reader, "implies")
+    if forward.holds:
+        solver.remember(statement, chain.line, chain.span_of(link))
+        message = f"It follows from {chain.wording.line_of(row.span)}, but has more solutions."
+        return chain.wording.plain(link, "undecided", message)
+    if not forward.fails or forward.reading.unexplained()[1]:
+        return None
+    backward = chain.tools.trial.verdict(
+        replace(forward.reading, left=forward.reading.right, right=forward.reading.left)
+    )
+    after = equation_of(chain.later[0]) if chain.later else None
+    bridged = (
+        after is not None and solver.compare(row, after, chain.later, chain.reader, "iff").holds
+    )
+    if not (bridged or solver.is_derivation(row, statement, run)):
+        return None
+    whole = _whole(link)
+    standing = Standing.BRIDGED if bridged else Standing.CONTINUATION
+    evidence = chain.evidence(Case(finding, chain.line, whole, whole, standing))
+    where = chain.wording.line_of(row.span)
+    if backward.same is not False:
+        kept = "keeps only some solutions of" if backward.same else "was not shown to follow from"
+        excuse: Excuse | None = Excuse(f"It {kept} {where}.")
+    else:
+        excuse = find_excuse(evidence)
+    solver.remember(statement, chain.line, chain.span_of(link), is_wrong=excuse is None)
+    chain.binds_head = chain.names_something(link) and isinstance(statement, Chain)
+    if excuse:
+        return chain.wording.plain(link, "undecided", excuse.message, excuse.needs)
+    return chain.wording.refuted(link, finding, finding.verdict, whole, row.span)
+
+
+def _whole(link: Link) -> Term:
+    """Both sides of an equation as one piece of text, for pointing at."""
+    left, right = link.left.side, link.right.side
+    between = " " * (link.sign.start - left.end) + link.sign.operator.ljust(
+        right.start - link.sign.start
+    )
+    return replace(link.left, side=replace(left, text=left.text + between + right.text), tree=None)
