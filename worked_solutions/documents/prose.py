@@ -29,11 +29,17 @@ class Cue(Enum):
     DEFINITION = (
         r"defin(?:e|es|ing|ed)|writ(?:e|ing)|where|let|denot\w+|abbreviat\w+|call|introduc\w+"
     )
+    # An equation to be met or solved.
+    DEMAND = (
+        r"setting|(?:we|and|then) set|equat(?:e|es|ing)|boundary|solv(?:e|es|ing)|satisf\w+"
+        r"|constrain\w+|conditions?|subject to|s\.t|requir\w+|impos\w+|roots?|stationary|vanish\w*"
+        r"|hypothesis|equations|system|hyperplane|eigen\w+|fixed point|such that|meet|intersect\w*"
+        r"|at the (?:optimum|minimum|maximum|solution|mode)"
+    )
+    # The same, or a premise; which may be about something else in the sentence.
     CONDITION = (
-        r"set(?:ting)?|equat(?:e|es|ing)|boundary|solv(?:e|es|ing)|assum\w+|suppos\w+|if|when(?:ever)?"
-        r"|unless|provided|satisf\w+|constrain\w+|conditions?|subject to|s\.t|requir\w+|must|need"
-        r"|want|impos\w+|roots?|stationary|vanish\w*|hypothesis|test|equations|system|model"
-        r"|hyperplane|eigen\w+|fixed point|at the (?:optimum|minimum|maximum|solution|mode)|find"
+        DEMAND + r"|set|assum\w+|suppos\w+|if|when(?:ever)?|unless|provided|must|need|want|test"
+        r"|model|find"
     )
     UNIVERSAL = r"for (?:any|all|every)|identity|identically|always"
     REWRITING = (

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from derive.notation.tree import Add, At, Derivative, Integral, Neg, Node, Reduce, walk
+from derive.notation.tree import Add, Apply, At, Call, Derivative, Integral, Neg, Node, Reduce, walk
+from worked_solutions.documents.checking.definitions import key_of
 from worked_solutions.documents.checking.evidence import TELLING, Evidence, Excuse, Standing
 from worked_solutions.documents.checking.leaning import leans
 from worked_solutions.documents.checking.names import (
@@ -26,7 +27,7 @@ def no_claim(evidence: Evidence) -> Excuse | None:
     """An opening sign may state a condition, and a second value may be a new definition."""
     if evidence.bridged or (evidence.step.variables and evidence.step.up_to is None):
         return None
-    if evidence.case.standing is Standing.RESTATEMENT:
+    if evidence.case.standing is Standing.RESTATEMENT and not _restates_a_definition(evidence):
         rewrites = Cue.REWRITING in evidence.cues and not evidence.cues & {
             Cue.SPECIAL_CASE,
             Cue.DEFINITION,
@@ -49,35 +50,54 @@ def no_claim(evidence: Evidence) -> Excuse | None:
     return None
 
 
+def _restates_a_definition(evidence: Evidence) -> bool:
+    """An author who defines with `:=` does not redefine with `=`, unless the text says so."""
+    own = (d for d in evidence.reading.definitions if key_of(d.head) == key_of(evidence.step.left))
+    doubtful = {Cue.CHANGE, Cue.SPECIAL_CASE, Cue.DEFINITION, Cue.DEMAND}
+    is_formula = bool(quantities(evidence.step.right)) and not evidence.case.line.is_aside
+    return is_formula and any(d.is_marked for d in own) and not evidence.cues & doubtful
+
+
 def _is_substantial(evidence: Evidence) -> bool:
     return min(size(evidence.reading.left), size(evidence.reading.right)) >= _SUBSTANTIAL
 
 
 def _opens_a_claim(evidence: Evidence) -> bool:
     line, left, right = evidence.case.line, evidence.step.left, evidence.step.right
-    if not quantities(evidence.reading.left, evidence.reading.right):
+    reading = evidence.reading
+    if not quantities(reading.left, reading.right):
         return _opens_a_sum(evidence)
     if line.statement.beside or line.statement.link or is_constant(left):
         return False
-    says_so = bool(evidence.cues & {Cue.REWRITING, Cue.UNIVERSAL})
-    if Cue.CONDITION in evidence.cues and not isinstance(left, Derivative) and not says_so:
-        # No condition is likely to be one sign or factor away from a long identity.
-        is_long = len(quantities(right)) > 1 and _is_substantial(evidence)
-        if not (is_long and not any(evidence.reading.unexplained()) and evidence.has_slip(TELLING)):
-            return False
     if is_constant(right):
         return _claims_a_constant(evidence)
-    if _computes(left) or len(line.signs) > 1:
-        return not line.is_aside or evidence.has_slip(TELLING)
     if _unsigned(left) == _unsigned(right):
         return False  # With its signs mended, it would only say that a thing equals itself.
+    differentiates = isinstance(left, Derivative) or (isinstance(left, Apply) and left.primes > 0)
+    says_so = bool(evidence.cues & {Cue.REWRITING, Cue.UNIVERSAL})
+    if Cue.DEMAND in evidence.cues and not (differentiates or says_so):
+        return False
+    if differentiates or _computes(left) or len(line.signs) > 1:
+        is_premise = Cue.CONDITION in evidence.cues and not (differentiates or says_so)
+        return not (line.is_aside or is_premise) or evidence.has_slip(TELLING)
+    return says_so or _is_meant_for_all_values(evidence)
 
-    names = quantities(evidence.reading.left, evidence.reading.right)
-    declared = not only_in(names, evidence.reading.declared)
-    if says_so or (declared and _is_substantial(evidence) and len(names) > 1):
-        return not any(evidence.reading.unexplained())
-    is_derived = isinstance(left, Reduce) or (len(names) > 1 and _is_substantial(evidence))
-    return is_derived and not line.is_aside and evidence.has_slip(TELLING)
+
+def _is_meant_for_all_values(evidence: Evidence) -> bool:
+    """A lone equation with nothing to work out is told from a condition by its names and size."""
+    reading = evidence.reading
+    names = quantities(reading.left, reading.right)
+    undeclared = only_in(names, symbols(*(fact.tree for fact in reading.facts)))
+    is_rich = len(names) > 1 and _is_substantial(evidence)
+    if evidence.case.line.is_aside:
+        return is_rich and not undeclared and evidence.has_slip(TELLING)
+    if not undeclared and is_rich and not any(reading.unexplained()):
+        return True
+    if len(undeclared) < len(names) or reading.definitions:
+        has_function = any(isinstance(node, Call) for node in reading.nodes())
+        if is_rich or has_function:
+            return evidence.has_slip()
+    return (is_rich or isinstance(evidence.step.left, Reduce)) and evidence.has_slip(TELLING)
 
 
 def _opens_a_sum(evidence: Evidence) -> bool:

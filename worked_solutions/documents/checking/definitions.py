@@ -61,6 +61,8 @@ class Definition:
     others: tuple[tuple[Node, Span | None], ...] = ()
     # The body comes from a refuted step, which later lines may carry on from.
     is_wrong: bool = False
+    # It was written with `:=`.
+    is_marked: bool = False
 
     @property
     def is_numeric(self) -> bool:

@@ -166,7 +166,12 @@ def _about_randomness(
         key[0].partition("_")[0] for key, known in context.declarations.items() if known.random
     }
     random = [to_latex(member(n)) for n in names if n in inside and n.name in random_letters]
-    if not random:
+    # Whoever writes a covariance on the right has not taken it to be zero.
+    keeps = any(
+        isinstance(n, Call) and n.function in ("Cov", "Corr") and len(set(n.arguments)) > 1
+        for n in walk(reading.right)
+    )
+    if not random or keeps:
         return
     independent = [rf"{', '.join(random)} \text{{ independent}}"]
     yield independent

@@ -98,8 +98,11 @@ class ChainState:
         old = self.knowledge.definitions.get(key_of(head), self.line.section)
         earlier = [(old.body, old.span), *old.others] if old and old.head == head else []
         others = tuple([*forms[1:], *earlier][:_EARLIER_VALUES])
+        is_marked = self.line.signs[0].operator == ":="
         is_wrong = any(usable[0] is term for term in self.spoilt)
-        definition = Definition(without_spans(head), *forms[0], self.line.section, others, is_wrong)
+        definition = Definition(
+            without_spans(head), *forms[0], self.line.section, others, is_wrong, is_marked
+        )
         self.knowledge.definitions.add(definition)
 
     def span_of(self, link: Link) -> Span:

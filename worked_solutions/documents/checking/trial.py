@@ -26,6 +26,7 @@ from worked_solutions.documents.checking.names import (
     is_opaque,
     is_probability,
     is_statistic,
+    is_unknown_function,
     size,
 )
 from worked_solutions.documents.checking.readings import Reader, Reading
@@ -147,7 +148,7 @@ class Trial:
             findings.append(Finding(step, reading, self.verdict(reading)))
             if findings[-1].holds:
                 break
-        fair = (each for each in findings if each.fails and not any(each.reading.unexplained()))
+        fair = (each for each in findings if each.fails and _is_self_contained(each.reading))
         return next(fair, findings[-1]) if findings[-1].fails else findings[-1]
 
     def by_parts(self, step: Reading, reader: Reader, depth: int = _MAX_PEELING) -> Finding | None:
@@ -166,6 +167,10 @@ class Trial:
             findings.append(finding)
         weakest = max(findings, key=lambda each: each.verdict.status is not Status.PROVED)
         return replace(weakest, step=step)
+
+
+def _is_self_contained(reading: Reading) -> bool:
+    return not any(reading.unexplained()) and not any(map(is_unknown_function, reading.nodes()))
 
 
 def _whole(reading: Reading) -> Node:
