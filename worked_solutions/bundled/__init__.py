@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# The others are built only by name.
+DEFAULT_SHEETS = ("gaussian-classifiers", "decision-theory")
+
 
 def bundled_sheets() -> dict[str, Path]:
     """Each sheet's folder, by its name."""

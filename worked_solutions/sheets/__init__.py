@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from worked_solutions.sheets.answers import Answer
     from worked_solutions.sheets.pages import questions_page
+    from worked_solutions.sheets.record import read_record
     from worked_solutions.sheets.sheet import Sheet, load_sheet, load_sheets
     from worked_solutions.sheets.ties import judge_follow_through, read_labels
+    from worked_solutions.sheets.variants import load_variant
     from worked_solutions.sheets.verification import verify
 
 __all__ = [
@@ -21,11 +23,13 @@ __all__ = [
     "judge_follow_through",
     "load_sheet",
     "load_sheets",
+    "load_variant",
     "questions_page",
     "read_labels",
+    "read_record",
     "verify",
 ]
-_HOMES = ("sheet", "ties", "pages", "verification")
+_HOMES = ("record", "sheet", "variants", "ties", "pages", "verification")
 
 
 def __getattr__(name: str) -> Any:

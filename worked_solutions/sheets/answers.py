@@ -73,6 +73,8 @@ class Answer:
     forbidden: tuple[str, ...] = ()
     tie: Tie | None = None
     follows: FollowThrough | None = None
+    # Markdown, with the numbers filled in.
+    prompt: str = ""
     # What the block itself lists, as against what the sheet adds.
     own_given: tuple[str, ...] = field(default=(), repr=False)
     own_alternatives: tuple[str, ...] = field(default=(), repr=False)

@@ -86,6 +86,14 @@ def _total(items: Any) -> Any:
     return reduce(lambda left, right: _each(operator.add, left, right), _items(items))
 
 
+def _covariance(rows: Any) -> Any:
+    """Over N, as maximum likelihood has it. Of a flat list, its variance."""
+    data = _matrix(rows)
+    deviations = data - sp.ones(data.rows) * data / data.rows
+    covariance = deviations.T * deviations / data.rows
+    return covariance[0] if data.cols == 1 else covariance
+
+
 def _extreme(pick: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *items: _each(pick, *(_items(items[0]) if len(items) == 1 else items))
 
@@ -100,13 +108,16 @@ _OF_NUMBERS: dict[str, Callable[[Any], Any]] = {
     "abs": sp.Abs,
     "ceil": sp.ceiling,
     "factorial": _factorial,
+    "whole": lambda number: bool((number if number.is_Atom else sp.simplify(number)).is_integer),
     "Phi": lambda z: (1 + sp.erf(z / sp.sqrt(2))) / 2,
     "Phi_inverse": lambda p: sp.sqrt(2) * sp.erfinv(2 * p - 1),
 }
 _OF_LISTS: dict[str, Callable[..., Any]] = {
     "sum": _total,
     "count": lambda items: len(_items(items)),
+    "distinct": lambda items: len(set(_items(items))) == len(items),
     "mean": lambda items: _each(lambda total: total / len(items), _total(items)),
+    "cov": _covariance,
     "max": _extreme(sp.Max),
     "min": _extreme(sp.Min),
     "det": lambda rows: _square(rows).det(),
@@ -283,7 +294,8 @@ def _each(function: Callable[..., Any], *operands: Any) -> Any:
     if not all(isinstance(operand, sp.Expr) for operand in operands):
         raise FormulaError("it does arithmetic on something that is not a number.")
     result = function(*operands)
-    if isinstance(result, sp.Expr) and result.is_number and not result.evalf().is_real:
+    is_exact = not isinstance(result, sp.Expr) or result.is_Rational
+    if not is_exact and result.is_number and not result.evalf().is_real:
         raise FormulaError("it is not a real number: look for 1/0, or a root or log out of range.")
     return result
 
@@ -291,7 +303,7 @@ def _each(function: Callable[..., Any], *operands: Any) -> Any:
 def _compared(signs: list[ast.cmpop], sides: list[Any]) -> Any:
     def chain(*entries: Any) -> bool:
         links = zip(signs, entries, entries[1:], strict=False)
-        return all(_truth(_COMPARISONS[type(s)](sp.simplify(a - b), 0)) for s, a, b in links)
+        return all(_truth(_COMPARISONS[type(s)](_signed(a - b), 0)) for s, a, b in links)
 
     if len(signs) == 1 and isinstance(signs[0], ast.Eq | ast.NotEq):
         equal = isinstance(signs[0], ast.Eq)
@@ -299,9 +311,14 @@ def _compared(signs: list[ast.cmpop], sides: list[Any]) -> Any:
             return (sides[0] == sides[1]) == equal
         # Two lists differ if any entry does.
         if all(isinstance(side, tuple) for side in sides):
-            same = _each(lambda a, b: _truth(sp.Eq(sp.simplify(a - b), 0)), *sides)
+            same = _each(lambda a, b: _truth(sp.Eq(_signed(a - b), 0)), *sides)
             return holds(same) == equal
     return _each(chain, *sides)
+
+
+def _signed(difference: sp.Expr) -> sp.Expr:
+    """Simplifying is slow, and is needed only to tell zero from nearly zero."""
+    return difference if difference.is_Atom or difference.is_nonzero else sp.simplify(difference)
 
 
 def _truth(value: Any) -> bool:

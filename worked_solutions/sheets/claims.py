@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from derive.notation import NotationError
 from derive.notation.tree import ZERO, Chain
@@ -60,13 +61,22 @@ class Claim:
     unknowns: tuple[str, ...] = ()
 
     def __call__(self) -> Outcome:
-        return Outcome.of(self.verdict())
+        return _outcome(replace(self, scope=self.scope.narrowed(self._texts)))
 
     def verdict(self, *, hint: bool = False) -> Verdict:
-        sides = (self.left, self.right) if self.left else (self.right,)
-        givens, trees = self.scope.read(*sides, *self.unknowns)
+        givens, trees = self.scope.read(*self._texts)
         left, right, *unknowns = trees if self.left else (TRUE, *trees)
         return judge_step(left, self.operator, right, givens, variables=unknowns, hint=hint)
+
+    @property
+    def _texts(self) -> tuple[str, ...]:
+        return (*filter(None, [self.left]), self.right, *self.unknowns)
+
+
+@lru_cache(maxsize=20_000)
+def _outcome(claim: Claim) -> Outcome:
+    """Most claims are the same in every variant, once the givens that they ignore are gone."""
+    return Outcome.of(claim.verdict())
 
 
 @dataclass(frozen=True)

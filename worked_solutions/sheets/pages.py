@@ -34,14 +34,18 @@ _COMPUTED = "computed, not checked"
 def questions_page(sheet: Sheet) -> Page:
     """No solution is filled in for this, and nothing is verified."""
     blocks = _Layout(sheet, None).blocks(sheet.template.items)
-    return Page(sheet.title, tuple(blocks), sheet.template.subtitle)
+    return Page(sheet.title, tuple(blocks), _subtitle(sheet))
 
 
 def solutions_page(verification: Verification) -> Page:
     sheet = verification.sheet
     blocks = _Layout(sheet, verification).blocks(sheet.template.items)
-    subtitle = " · ".join(filter(None, (sheet.template.subtitle, "Solutions")))
-    return Page(sheet.title, (*blocks, _account(verification)), subtitle)
+    return Page(sheet.title, (*blocks, _account(verification)), _subtitle(sheet, "Solutions"))
+
+
+def _subtitle(sheet: Sheet, *more: str) -> str:
+    variant = sheet.variant and "Variant " + re.sub(r"[!-/:-@[-`{-~]", r"\\\g<0>", sheet.variant)
+    return " · ".join(filter(None, (sheet.template.subtitle, variant, *more)))
 
 
 class _Layout:
@@ -127,7 +131,7 @@ class _Layout:
             if not (file := self.sheet.template.folder / leaf.name).is_file():
                 raise SheetError(leaf.place, f"There is no file {file}.")
             return Figure(file, caption, alt, str(leaf.place))
-        if leaf.name.partition(".")[0] not in (functions := self.sheet.template.functions):
+        if leaf.name.partition(".")[0] not in (functions := self.sheet.template.recipes.functions):
             message = f"sheet.py has no function `{leaf.name}`. {suggestion(leaf.name, functions)}"
             raise SheetError(leaf.place, message)
         figure = self.sheet.values.evaluate(Text(leaf.name, leaf.place))

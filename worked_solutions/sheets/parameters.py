@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import yaml
 
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.fields import Field
-from worked_solutions.sheets.source import Place
+from worked_solutions.sheets.source import Place, Text
 
 NAME = re.compile(r"[^\W\d_]\w*")
 _NUMBER = re.compile(
@@ -47,6 +48,34 @@ class Parameter:
             raise InputError(f"Cannot set {self.name}{about}: {error}") from None
 
 
+@dataclass(frozen=True)
+class Requirement:
+    condition: Text
+    reason: str
+
+
+def read_requirements(section: Field | None) -> list[Requirement]:
+    return [_requirement(entry) for entry in section.items()] if section else []
+
+
+def _requirement(entry: Field) -> Requirement:
+    fields = entry.mapping(("that", "because")) if entry.is_mapping else {"that": entry}
+    if "that" not in fields:
+        raise entry.error("Put the condition after `that:`.")
+    reason = fields["because"].text().text if "because" in fields else ""
+    return Requirement(fields["that"].text(), reason)
+
+
+def as_typed(value: Any) -> str:
+    """The text that `Parameter.parse` reads as this number or list."""
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(as_typed, value))}]"
+    if isinstance(value, DecimalFraction):
+        with localcontext(prec=200):
+            return f"{Decimal(value.numerator) / value.denominator:f}"
+    return str(value)
+
+
 def read_parameter(field: Field, folder: Path) -> Parameter:
     entries = (
         field.mapping(("default", "type", "about")) if field.is_mapping else {"default": field}
@@ -59,7 +88,7 @@ def read_parameter(field: Field, folder: Path) -> Parameter:
         if kind != "path":
             raise field.error(f"`{field.name}` needs a `default`.")
         return Parameter(field.name, kind, None, about, field.place)
-    typed = _untyped(default) if kind == "list" else default.text().text
+    typed = untyped(default) if kind == "list" else default.text().text
     try:
         value = _list(typed) if kind == "list" else _single(kind, typed, folder)
     except InputError as error:
@@ -87,8 +116,8 @@ def _single(kind: str, text: str, folder: Path) -> Any:
     return int(value) if kind == "integer" else value
 
 
-def _untyped(field: Field) -> Any:
-    return [_untyped(item) for item in field.items()] if field.is_list else field.text().text
+def untyped(field: Field) -> Any:
+    return [untyped(item) for item in field.items()] if field.is_list else field.text().text
 
 
 def _typed_list(text: str) -> Any:

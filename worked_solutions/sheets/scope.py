@@ -25,6 +25,11 @@ def names_in(tree: Node) -> set[str]:
     return {node.name for node in walk(tree) if isinstance(node, Symbol)}
 
 
+@lru_cache(maxsize=4096)
+def _names_in_text(text: str) -> frozenset[str]:
+    return frozenset(names_in(tree_of(text)))
+
+
 def as_name(tree: Node) -> Node | None:
     """What would be named by `tree := ...`, alike for `y(x)` and `y(t)` but not P(A) and P(B)."""
     match tree:
@@ -113,33 +118,37 @@ class Scope:
                     pending.append(definition.tree)
         return name in seen
 
-    def bearing_on(self, texts: Sequence[str]) -> list[str]:
-        """The assumptions that share a name with `texts`, directly or through one another."""
+    def narrowed(self, texts: Sequence[str]) -> Scope:
+        """With only what shares a name with `texts`, directly or through one another."""
         current = self.current()
-        reached = _through_definitions(set().union(*(names_in(tree_of(t)) for t in texts)), current)
+        reached = _through_definitions(frozenset().union(*map(_names_in_text, texts)), current)
         facts = {
-            each: _through_definitions(names_in(each.tree), current)
+            each: _through_definitions(_names_in_text(each.text), current)
             for each in current
             if each.name is None
         }
         while linked := [names for names in facts.values() if names & reached and names - reached]:
             reached = reached.union(*linked)
-        return [
-            each.text
-            for each in current
-            if (facts[each] & reached if each in facts else each.subject in reached)
-        ]
+        return Scope(
+            tuple(
+                each
+                for each in current
+                if (facts[each] & reached if each in facts else each.subject in reached)
+            )
+        )
 
     def read(self, *texts: str) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
         """The givens that matter to `texts`, and `texts`, read together."""
-        givens = self.bearing_on(texts)
+        givens = [each.text for each in self.narrowed(texts).assumptions]
         _, trees = read_together([*givens, *texts])
         return trees[: len(givens)], trees[len(givens) :]
 
 
-def _through_definitions(names: set[str], assumptions: Sequence[Assumption]) -> set[str]:
+def _through_definitions(
+    names: frozenset[str], assumptions: Sequence[Assumption]
+) -> frozenset[str]:
     while True:
-        more = names.union(*(names_in(a.tree) for a in assumptions if a.subject in names))
+        more = names.union(*(_names_in_text(a.text) for a in assumptions if a.subject in names))
         if more == names:
             return names
         names = more

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -17,21 +17,32 @@ from worked_solutions.sheets.claims import Unreadable
 from worked_solutions.sheets.fields import Field, read_yaml
 from worked_solutions.sheets.filling import Filled, fill_formula, fill_markdown
 from worked_solutions.sheets.outline import Item, Leaf, read_outline, split_front_matter
-from worked_solutions.sheets.parameters import NAME, Parameter, read_parameter
+from worked_solutions.sheets.parameters import (
+    NAME,
+    Parameter,
+    Requirement,
+    read_parameter,
+    read_requirements,
+)
 from worked_solutions.sheets.scope import Tour
 from worked_solutions.sheets.source import Place, SheetError, Text, suggestion
 from worked_solutions.sheets.steps import StepReader
-from worked_solutions.sheets.values import Function, Values, load_functions, place_of
+from worked_solutions.sheets.values import Recipes, Values, load_functions, place_of
+from worked_solutions.sheets.variation import Variation, read_variation
 
 FORMAT = 1
 MAX_BYTES = 2_000_000
-_KEYS = ("format", "title", "subtitle", "parameters", "require", "values", "given", "macros")
-
-
-@dataclass(frozen=True)
-class Requirement:
-    condition: Text
-    reason: str
+_KEYS = (
+    "format",
+    "title",
+    "subtitle",
+    "parameters",
+    "require",
+    "values",
+    "given",
+    "macros",
+    "variants",
+)
 
 
 @dataclass(frozen=True)
@@ -39,34 +50,45 @@ class Template:
     """A sheet as it was written, before any parameter is chosen."""
 
     name: str
-    folder: Path
+    file: Path
     title: str
     subtitle: str
     parameters: Mapping[str, Parameter]
     requirements: Sequence[Requirement]
-    formulas: Mapping[str, Text]
-    functions: Mapping[str, Function]
+    recipes: Recipes
     given: Sequence[Text]
     macros: Macros
     items: Sequence[Item]
     answer_blocks: Mapping[str, AnswerBlock]
+    variation: Variation | None
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent
 
 
 class Sheet:
     """A template with its parameters chosen. `settings` holds text, as typed after `--set`."""
 
-    def __init__(self, template: Template, settings: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        template: Template,
+        settings: Mapping[str, str] | None = None,
+        *,
+        variant: str | None = None,
+    ) -> None:
         self.template, self.name, self.title = template, template.name, template.title
+        self.settings, self.variant = dict(settings or {}), variant
         chosen = {name: parameter.default for name, parameter in template.parameters.items()}
-        for name, text in (settings or {}).items():
+        for name, text in self.settings.items():
             if name not in chosen:
                 raise InputError(
                     f"{self.name} has no parameter `{name}`. {suggestion(name, chosen)}"
                 )
             chosen[name] = template.parameters[name].parse(text)
-        self.values = Values(chosen, template.formulas, template.functions)
+        self.values = Values(chosen, template.recipes)
         self.markdown = cache(lambda text: fill_markdown(self._expanded(text), self.values))
-        self._check_requirements(settings or {})
+        self._check_requirements()
 
     def formula(self, text: Text) -> Filled:
         return fill_formula(self._expanded(text), self.values)
@@ -98,7 +120,9 @@ class Sheet:
                     reader.take_given(given)
             elif isinstance(item, Leaf) and item.kind == "answer":
                 known = tuple(each.text for each in tour.scope.current() if each.kind == "given")
-                answer = self.template.answer_blocks[item.name].filled(self.formula, known)
+                block = self.template.answer_blocks[item.name]
+                prompt = self.markdown(block.prompt).text
+                answer = replace(block.filled(self.formula, known), prompt=prompt)
                 _check_source(answer, answers)
                 answers[answer.id] = answer
         for step in reader.steps:
@@ -106,11 +130,11 @@ class Sheet:
                 raise SheetError(step.place, f"In `{step.text}`: {step.check.message}")
         return answers
 
-    def _check_requirements(self, settings: Mapping[str, str]) -> None:
+    def _check_requirements(self) -> None:
         for requirement in self.template.requirements:
             condition = requirement.condition
             if not self.values.holds(condition):
-                chosen = ", ".join(f"{name}={text}" for name, text in settings.items())
+                chosen = ", ".join(f"{name}={text}" for name, text in self.settings.items())
                 raise SheetError(
                     condition.place,
                     f"This sheet requires {condition.text}"
@@ -168,17 +192,17 @@ def load_template(source: str | Path) -> Template:
     items = read_outline(body)
     return Template(
         name,
-        file.parent,
+        file,
         fields["title"].text().text,
         fields["subtitle"].text().text if "subtitle" in fields else "",
         parameters,
-        [_requirement(entry) for entry in fields["require"].items()] if "require" in fields else [],
-        formulas,
-        functions,
+        read_requirements(fields.get("require")),
+        Recipes(formulas, functions),
         fields["given"].texts() if "given" in fields else (),
         _macros(fields["macros"].texts() if "macros" in fields else ()),
         items,
         _answer_blocks(items),
+        read_variation(fields["variants"], parameters) if "variants" in fields else None,
     )
 
 
@@ -238,14 +262,6 @@ def _value_formula(entry: Field) -> Text:
         items = ", ".join(_value_formula(item).text for item in entry.items())
         return Text(f"[{items}]", entry.place)
     return entry.text()
-
-
-def _requirement(entry: Field) -> Requirement:
-    fields = entry.mapping(("that", "because")) if entry.is_mapping else {"that": entry}
-    if "that" not in fields:
-        raise entry.error("Put the condition after `that:`.")
-    reason = fields["because"].text().text if "because" in fields else ""
-    return Requirement(fields["that"].text(), reason)
 
 
 def _check_names(names: Sequence[tuple[str, Place]]) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from derive.meaning import MeaningError, Unsupported, interpret
 from derive.notation import to_latex
@@ -32,6 +33,13 @@ _ANYTHING = r"\mathrm{anything}"
 
 def judge_key(answer: Answer, tie: Tie, scope: Scope) -> Outcome:
     """Whether the key comes from the model that `scope` holds."""
+    texts = (answer.expected, tie.name, tie.points)[bool(tie.labels) :]
+    texts += (*tie.formulas, *answer.variables, *answer.own_given)
+    return _judge_key(answer, tie, scope.narrowed([text for text in texts if text]))
+
+
+@lru_cache(maxsize=4096)
+def _judge_key(answer: Answer, tie: Tie, scope: Scope) -> Outcome:
     if not tie.labels:
         free = scope.without(as_name(tree_of(name)) for name in answer.variables)
         for name in named_in(tree_of(answer.expected)):
@@ -215,6 +223,10 @@ class _Satisfies(_Trial):
 
 
 class _Labels(_Trial):
+    @cached_property
+    def _tried(self) -> dict[tuple[Node, Node], Outcome]:
+        return {}
+
     def outcome(self) -> Outcome:
         rules = {
             label.lower(): rule for label, rule in zip(self.tie.labels, self.formulas, strict=True)
@@ -238,7 +250,9 @@ class _Labels(_Trial):
         return self.own[0].items if isinstance(self.own[0], Listing) else self.own
 
     def _at(self, point: Node, rule: Node) -> Outcome:
-        outcome = self.holds(_put(rule, self.variables[0], point))
+        if (point, rule) not in self._tried:
+            self._tried[point, rule] = self.holds(_put(rule, self.variables[0], point))
+        outcome = self._tried[point, rule]
         return replace(outcome, message=f"At {to_latex(point)}: {outcome.message}")
 
 

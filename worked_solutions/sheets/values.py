@@ -10,10 +10,11 @@ import importlib.util
 import inspect
 import sys
 import traceback
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from derive.topics import ModelError
 from worked_solutions.errors import InputError
@@ -21,19 +22,38 @@ from worked_solutions.sheets.arithmetic import FormulaError, evaluate, holds
 from worked_solutions.sheets.source import Place, SheetError, Text, suggestion
 
 Function = Callable[[Any], Any]
+# How many results of one value are kept for later variants.
+_KEPT = 16
+
+
+class Recipes:
+    """How a sheet's values are worked out. Its variants share one, and so reuse what is common."""
+
+    def __init__(self, formulas: Mapping[str, Text], functions: Mapping[str, Function]) -> None:
+        self.formulas, self.functions = formulas, functions
+        self.by_name: dict[str, Text | Function] = {**formulas, **functions}
+        self.kept: dict[str, deque[_Result]] = defaultdict(lambda: deque(maxlen=_KEPT))
+
+
+class _Result(NamedTuple):
+    value: Any
+    # The parameters that it came from, by repr, since 0.5 and 1/2 are equal but print otherwise.
+    sources: Mapping[str, str]
 
 
 class Values(Mapping[str, Any]):
-    def __init__(
-        self,
-        parameters: Mapping[str, Any],
-        formulas: Mapping[str, Text],
-        functions: Mapping[str, Function],
-    ) -> None:
+    def __init__(self, parameters: Mapping[str, Any], recipes: Recipes) -> None:
         self.parameters = parameters
-        self._known = dict(parameters)
-        self._recipes: dict[str, Text | Function] = {**formulas, **functions}
+        self._known = {name: _Result(each, {name: repr(each)}) for name, each in parameters.items()}
+        self._recipes, self._kept = recipes.by_name, recipes.kept
         self._pending: list[str] = []
+        # The parameters read so far: in all, and for each value that is being worked out.
+        self._reads: list[dict[str, str]] = [{}]
+
+    @property
+    def parameters_read(self) -> set[str]:
+        """Directly, or through other values."""
+        return set(self._reads[0])
 
     def __iter__(self) -> Iterator[str]:
         return iter((*self.parameters, *self._recipes))
@@ -46,8 +66,11 @@ class Values(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._known:
-            self._known[name] = self._worked_out(name, self._recipes[name])
-        return self._known[name]
+            self._known[name] = self._reused(name) or self._worked_out(name, self._recipes[name])
+        value, sources = self._known[name]
+        for reads in self._reads:
+            reads.update(sources)
+        return value
 
     def evaluate(self, formula: Text) -> Any:
         with _located(formula):
@@ -57,19 +80,30 @@ class Values(Mapping[str, Any]):
         with _located(condition):
             return holds(evaluate(condition.text, self))
 
-    def _worked_out(self, name: str, recipe: Text | Function) -> Any:
+    def _reused(self, name: str) -> _Result | None:
+        for result in tuple(self._kept[name]):
+            if all(repr(self.parameters[key]) == was for key, was in result.sources.items()):
+                return result
+        return None
+
+    def _worked_out(self, name: str, recipe: Text | Function) -> _Result:
         place = recipe.place if isinstance(recipe, Text) else place_of(recipe)
         if name in self._pending:
             circle = " → ".join([*self._pending[self._pending.index(name) :], name])
             raise SheetError(place, f"`{name}` depends on itself: {circle}.")
         self._pending.append(name)
+        self._reads.append({})
         try:
             if isinstance(recipe, Text):
-                return self.evaluate(recipe)
-            with _authors_code(Path(place.file)):
-                return recipe(_Attributes(self))
+                value = self.evaluate(recipe)
+            else:
+                with _authors_code(Path(place.file)):
+                    value = recipe(_Attributes(self))
         finally:
             self._pending.pop()
+            sources = self._reads.pop()
+        self._kept[name].append(result := _Result(value, sources))
+        return result
 
 
 class _Attributes:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from worked_solutions.bundled import bundled_sheets
+from worked_solutions.bundled import DEFAULT_SHEETS
 from worked_solutions.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def command(
     from worked_solutions.sheets.sheet import load_sheets
     from worked_solutions.sheets.verification import verify
 
-    loaded = load_sheets(sheets or list(bundled_sheets()), settings or ())
+    loaded = load_sheets(sheets or DEFAULT_SHEETS, settings or ())
     names = [sheet.name for sheet in loaded]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise InputError(f"Two of the sheets would both go to {out / twice}. Build them apart.")
