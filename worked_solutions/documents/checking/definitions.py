@@ -145,9 +145,11 @@ class Expansion:
         return self._expand(node, frozenset(), ())
 
     def _expand(self, node: Node, fixed: frozenset[Node], active: tuple[Definition, ...]) -> Node:
+        if isinstance(node, Symbol) and name_of(node) in fixed:
+            return node
         for key in _keys(node):
             definition = self._lookup(key)
-            if definition is None or definition in active or key in fixed or not self._wanted(node):
+            if definition is None or definition in active or not self._wanted(node):
                 continue
             if len(active) < MAX_DEFINITION_DEPTH and (
                 value := self._instance(definition, node, fixed, active)

@@ -19,6 +19,8 @@ from worked_solutions.documents.checking.second_looks import rescued
 from worked_solutions.documents.prose import Cue
 
 _REVERSED = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
+_ORDERS = frozenset({"o", "O", r"\mathcal{O}"})
+_ORDER_WRITTEN = re.compile(r"(?<![A-Za-z_])[oO](?:_[pP])?\}?\s*(?:\\[A-Za-z]+)?\(")
 _ROUGHLY = {"=": Fraction(1, 50), "approx": Fraction(1, 5)}
 
 
@@ -58,6 +60,9 @@ def _inexact(evidence: Evidence) -> Excuse | None:
     """Inequalities, approximations and arithmetic on rounded numbers."""
     operator, reading = evidence.step.operator, evidence.reading
     numeric = not quantities(reading.left, reading.right)
+    applied = {node.function.name for node in reading.nodes() if isinstance(node, Apply)}
+    if applied & _ORDERS or _ORDER_WRITTEN.search(evidence.case.line.formula.text):
+        return Excuse("Orders of magnitude, O and o, are not checked.")
     if Cue.APPROXIMATION in evidence.cues and not numeric and not evidence.bridged:
         return Excuse("It is not exact, and the text speaks of approximating.")
     if operator in ("approx", "!=") and not numeric:

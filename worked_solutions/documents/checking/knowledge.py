@@ -40,6 +40,7 @@ from worked_solutions.documents.checking.names import (
 
 _INDICES = frozenset(map(Symbol, "ijk"))
 _MATRIX = re.compile(r"[A-HJLP-SU-Z]|\\Sigma|\\Lambda|\\Phi")
+_SCALARS = frozenset({r"\lambda", r"\sigma", r"\tau", r"\eta", r"\alpha", r"\pi", *"nNcIt"})
 _LARGEST_CONSTRAINT = 24
 _KEPT_PER_NAME = 12
 _MOST_CONSTRAINTS = 6
@@ -130,7 +131,9 @@ class Knowledge:
         for node in walk(tree):
             if isinstance(node, Reduce) and node.upper and node.lower == ONE:
                 self.counts |= dict.fromkeys(symbols(node.body), node.upper)
-            self.shaped |= dict.fromkeys(map(name_of, _not_scalars(node)), section)
+            # A member of a family, such as the y_i after x_i^T, may well be a scalar weight.
+            whole = (s for s in _not_scalars(node) if not (s.indices and isinstance(node, Mul)))
+            self.shaped |= dict.fromkeys(map(name_of, whole), section)
 
     def declarations(self, names: Sequence[Symbol]) -> list[Fact]:
         """Those about `names`, and about the sizes and parameters that those bring in."""
@@ -156,19 +159,26 @@ def _is_costly(node: Node) -> bool:
     )
 
 
+def _is_transposed(node: Node) -> bool:
+    match node:
+        case Call("prime", (Symbol(name),)):
+            return name.isupper()
+    return isinstance(node, Call) and node.function == "transpose"
+
+
 def _not_scalars(node: Node) -> list[Symbol]:
     match node:
         case Call("transpose" | "det" | "trace", (Symbol() as operand,)):
             return [operand] if node.function == "transpose" or not operand.name.islower() else []
         case Mul(factors):
-            # What stands between the two ends of a quadratic form, or after a transpose, x^T A.
-            after = dropwhile(
-                lambda f: not (isinstance(f, Call) and f.function == "transpose"), factors
-            )
+            # What a transpose is followed by: the A of x^T A, and the u of X'u.
+            after = list(dropwhile(lambda factor: not _is_transposed(factor), factors))
             bases = (factor.base if isinstance(factor, Pow) else factor for factor in after)
-            return [
-                base for base in bases if isinstance(base, Symbol) and _MATRIX.fullmatch(base.name)
-            ]
+            found = [b for b in bases if isinstance(b, Symbol) and _MATRIX.fullmatch(b.name)]
+            last = after[-1] if after else None
+            return (
+                [*found, last] if isinstance(last, Symbol) and last.name not in _SCALARS else found
+            )
     return []
 
 

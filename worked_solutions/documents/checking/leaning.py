@@ -48,8 +48,7 @@ def leans(evidence: Evidence) -> Excuse | None:
     vanished, appeared = evidence.reading.unexplained()
     if evidence.step.up_to or evidence.step.variables:
         vanished = [name for name in vanished if not isinstance(name, Symbol)]
-    if evidence.step.up_to:
-        appeared = [name for name in appeared if not isinstance(name, Symbol)]
+
     if any(map(is_statistic, walk(evidence.reading.left))):
         appeared = only_in(appeared, symbols(*evidence.reading.givens))
     if not (vanished or appeared) or _is_accounted_for(evidence, vanished, appeared):

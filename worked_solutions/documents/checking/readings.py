@@ -11,6 +11,7 @@ from derive.notation import to_text
 from derive.notation.tree import (
     ONE,
     ZERO,
+    Call,
     Chain,
     Derivative,
     Div,
@@ -238,7 +239,7 @@ class Reader:
             )
             return replace(node, bold=True) if known and isinstance(node, Symbol) else None
 
-        return reading.with_sides(shaped).assuming([*positive, *random])
+        return reading.with_sides(shaped).assuming([*positive, *random, *_counts(reading)])
 
     def _randomness(self, name: Symbol) -> Node:
         """Inside a mean, authors write x for the X whose law they gave."""
@@ -280,6 +281,18 @@ class Reader:
         index = Symbol("i")
         total = Reduce("sum", index, ONE, count, Symbol(barred[1], (index,)))
         return Definition(key, Div(total, count), None, None)
+
+
+def _counts(reading: Reading) -> list[Node]:
+    """Whoever writes "n choose k" has a count k of no more than n."""
+    names = reading.names
+    found: list[Node] = []
+    for node in reading.nodes():
+        match node:
+            case Call("binomial", (Symbol() as n, Symbol() as k)) if n in names and k in names:
+                whole = [Chain((name, Symbol(r"\mathbb{Z}")), ("in",)) for name in (n, k)]
+                found += [*whole, Chain((ZERO, k, n), ("<=", "<="))]
+    return list(dict.fromkeys(found))
 
 
 def _name(node: Node) -> Symbol | None:

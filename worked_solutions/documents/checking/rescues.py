@@ -119,12 +119,22 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
             yield [f"{total} = 1"]
         if "centred" in named:
             yield [f"{total} = 0"]
+    yield from ([" + ".join(map(to_latex, group)) + " = 1"] for group in _shares(scalars))
     for table in (name for name in families if name.indices == (ANY_INDEX, ANY_INDEX)):
         if "symmetric" in named or table in free:
             yield [f"{table.name}_{{ij}} = {table.name}_{{ji}}"]
     if len(indices := _free_indices(reading)) == 2:
         yield from ([f" {sign} ".join(indices)] for sign in (r"\neq", "="))
     yield from _about_randomness(reading, names, context)
+
+
+def _shares(scalars: Sequence[Symbol]) -> list[list[Symbol]]:
+    """Names that by custom add up to one: p and q, or π_1 and π_2."""
+    single = [name for name in scalars if ANY_INDEX not in name.indices]
+    groups = [[name for name in single if name.name in letters] for letters in ("pq", "pqr")]
+    groups += [[name for name in single if name.name == letter] for letter in sorted(_WEIGHTS)]
+    groups.append([name for name in single if name.name in (r"\alpha", r"\beta")])
+    return [group for group in groups if len(group) > 1]
 
 
 def _free_indices(reading: Reading) -> list[str]:
