@@ -33,10 +33,10 @@ def no_claim(evidence: Evidence) -> Excuse | None:
             Cue.DEFINITION,
         }
         rewrites = rewrites or evidence.case.line.repeats
-        sure = evidence.case.line.is_working or (
-            _is_substantial(evidence) and evidence.has_slip(TELLING)
-        )
-        if not (rewrites and sure):
+        is_working = evidence.case.line.is_working
+        if not (
+            rewrites and (is_working or (_is_substantial(evidence) and evidence.has_slip(TELLING)))
+        ):
             return Excuse("It is taken as a new value for the name.", condition=True)
     elif evidence.case.standing is Standing.OPENING and not _opens_a_claim(evidence):
         is_open = _computes(evidence.step.left) and not is_constant(evidence.step.right)

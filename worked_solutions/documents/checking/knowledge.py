@@ -42,6 +42,7 @@ _INDICES = frozenset(map(Symbol, "ijk"))
 _MATRIX = re.compile(r"[A-HJLP-SU-Z]|\\Sigma|\\Lambda|\\Phi")
 _SCALARS = frozenset({r"\lambda", r"\sigma", r"\tau", r"\eta", r"\alpha", r"\pi", *"nNcIt"})
 _LARGEST_CONSTRAINT = 24
+_REALS = Symbol(r"\mathbb{R}")
 _KEPT_PER_NAME = 12
 _MOST_CONSTRAINTS = 6
 # Two bounds on one name hold together only if they are this close: "p > 0 and p < 1".
@@ -139,7 +140,15 @@ class Knowledge:
         """Those about `names`, and about the sizes and parameters that those bring in."""
         found = _covered(self._declarations.about(names), names)
         wider = symbols(*names, *(fact.tree for fact in found))
-        return _covered(self._declarations.about(wider), wider)
+        facts = _covered(self._declarations.about(wider), wider)
+        return [fact for fact in facts if not self._is_outgrown(fact)]
+
+    def _is_outgrown(self, fact: Fact) -> bool:
+        """A name was called a real number, and has been used as a vector since."""
+        used = self.shaped.get(fact.subjects[0], -1)
+        return (
+            fact.section is not None and used >= fact.section and children(fact.tree)[-1] == _REALS
+        )
 
     def constraints(self, names: Sequence[Symbol], section: int) -> list[Fact]:
         """The latest equations that speak only of `names`, or mostly."""

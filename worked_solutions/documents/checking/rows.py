@@ -56,7 +56,7 @@ def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:
     standing = Standing.BRIDGED if bridged else Standing.CONTINUATION
     evidence = chain.evidence(Case(finding, chain.line, whole, whole, standing))
     where = chain.wording.line_of(row.span)
-    if backward.same is not False:
+    if backward.same or (backward.same is None and not bridged):
         kept = "keeps only some solutions of" if backward.same else "was not shown to follow from"
         excuse: Excuse | None = Excuse(f"It {kept} {where}.")
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -10,11 +11,15 @@ from derive.meaning.context import Context
 from derive.meaning.scopes import bound_by
 from derive.notation import to_text
 from derive.notation.tree import (
+    ZERO,
+    Add,
     Apply,
     Chain,
     Derivative,
     Dots,
+    Integral,
     Logic,
+    Neg,
     Node,
     Symbol,
     children,
@@ -27,7 +32,7 @@ from worked_solutions.documents.checking.names import (
     is_probability,
     is_statistic,
     is_unknown_function,
-    size,
+    law_name,
 )
 from worked_solutions.documents.checking.readings import Reader, Reading
 from worked_solutions.documents.checking.shapes import suggests_shapes, with_usual_shapes
@@ -37,6 +42,8 @@ from worked_solutions.judge.decision import undecided
 
 # Nodes in a reading that is too slow to try on the off chance.
 _LARGE = 150
+_MATRIX_UNKNOWN = re.compile(r"\\Sigma|\\Lambda")
+_LARGEST_HINTED = 180
 _MOST_PARTS = 6
 _MAX_PEELING = 6
 
@@ -94,7 +101,10 @@ class Trial:
         return self._verdicts[key]
 
     def with_hint(self, reading: Reading) -> Verdict:
-        if size(reading.right) > _LARGE:
+        # Each candidate repair is a search of its own, which is slow for a long or integrated one.
+        integrals = (node for node in reading.nodes() if isinstance(node, Integral))
+        integrates_a_law = any(law_name(part) for node in integrals for part in walk(node))
+        if reading.size > _LARGEST_HINTED or integrates_a_law:
             return self.verdict(reading)
         return self._ask(reading, hint=True)
 
@@ -126,6 +136,8 @@ class Trial:
 
     def _ask(self, reading: Reading, *, hint: bool) -> Verdict:
         reading = reading.with_sides(_as_quantity)
+        if reading.operator in ("iff", "implies") and _is_hard_to_solve(reading):
+            return self._by_moving_terms(reading)
         try:
             return judge_step(
                 reading.left,
@@ -139,11 +151,24 @@ class Trial:
         except QuestionError as error:
             return undecided(str(error))
 
+    def _by_moving_terms(self, reading: Reading) -> Verdict:
+        """Two equations agree if, with all terms on one side, they are the same but for sign."""
+        first, second = _on_one_side(reading.left), _on_one_side(reading.right)
+        for other in (second, Neg(second)) if first and second else ():
+            assert first is not None
+            verdict = self.verdict(
+                replace(reading, left=first, operator="=", right=other, variables=())
+            )
+            if verdict.same:
+                return verdict
+        return undecided("these equations are too large to compare by their solutions")
+
     def _climb(self, step: Reading, reader: Reader) -> Finding:
         """The first reading that holds. If the fullest fails, the simplest that fails fairly."""
         findings: list[Finding] = []
         for reading in reader.ladder(step):
-            if findings and findings[-1].verdict.same is None and reading.size > _LARGE:
+            is_optional = findings and (step.variables or findings[-1].verdict.same is None)
+            if is_optional and reading.size > _LARGE:
                 break
             findings.append(Finding(step, reading, self.verdict(reading)))
             if findings[-1].holds:
@@ -167,6 +192,24 @@ class Trial:
             findings.append(finding)
         weakest = max(findings, key=lambda each: each.verdict.status is not Status.PROVED)
         return replace(weakest, step=step)
+
+
+def _is_hard_to_solve(reading: Reading) -> bool:
+    unknowns = [name for name in reading.variables if isinstance(name, Symbol)]
+    is_matrix = any(_MATRIX_UNKNOWN.search(name.name) for name in unknowns)
+    return reading.size > _LARGE or (is_matrix and any(map(suggests_shapes, reading.nodes())))
+
+
+def _on_one_side(statement: Node) -> Node | None:
+    match statement:
+        case Chain((left, right), ("=",)):
+            parts = [
+                part
+                for part, side in ((left, left), (Neg(right), right))
+                if getattr(side, "of", side) != ZERO
+            ]
+            return Add(tuple(parts)) if len(parts) > 1 else next(iter(parts), None)
+    return None
 
 
 def _is_self_contained(reading: Reading) -> bool:

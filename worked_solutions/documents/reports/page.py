@@ -39,6 +39,7 @@ summary { cursor: pointer; }
 .legend { padding: 0; list-style: none; font-size: .86rem; }
 .legend .mark { display: inline-block; width: 1.3rem; }
 """
+_NOT_TYPESET = r"\text{[cannot be typeset]}"
 _LATEX_PROSE = (
     (r"\\(?:chapter|section)\*?\{([^{}]*)\}", r"\n\n# \1\n\n"),
     (r"\\(?:(?:sub)+section|paragraph)\*?\{([^{}]*)\}", r"\n\n## \1\n\n"),
@@ -48,7 +49,7 @@ _LATEX_PROSE = (
     (r"\\(?:begin|end|label|[hv]space)\*?\{[^{}]*\}", " "),
     (r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}", r"(\1)"),
     (r"\\[A-Za-z]+\*?|[{}~]|\\\\", " "),
-    (r"(?m)^[ \t]+", ""),
+    (r"(?<=\n)[ \t]+", ""),
 )
 
 
@@ -167,7 +168,10 @@ def _rows(formula: Formula, steps: Sequence[Step]) -> Iterator[Row]:
         for sign, side in zip(statement.signs, statement.sides[1:], strict=True):
             written = formula.text[sign.start - formula.start : sign.end - formula.start]
             step = by_sign.get(sign.start)
-            yield Row(f"{left} &{written} {side.text}", _worst([step] if step else []))
+            sides = (
+                each if _typesets(each or "{}") else _NOT_TYPESET for each in (left, side.text)
+            )
+            yield Row(f" &{written} ".join(sides), _worst([step] if step else []))
             left = ""
 
 
