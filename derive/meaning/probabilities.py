@@ -38,6 +38,15 @@ def _is_random(node: t.Node, lowering: Lowering) -> bool:
     return any(lowering.space.about(symbol).random for symbol in free_symbols(node).values())
 
 
+def _as_event(condition: t.Node, lowering: Lowering) -> t.Node:
+    """E[Y | x] is E[Y | X = x]."""
+    if isinstance(condition, t.Symbol) and not _is_random(condition, lowering):
+        capital = replace(condition, name=condition.name.upper())
+        if _is_random(capital, lowering):
+            return t.Chain((capital, condition), ("=",))
+    return condition
+
+
 def statistic(lowering: Lowering, node: t.Call) -> Typed:
     values, conditions, subscript = _split(node.arguments)
     function, space = node.function, lowering.space
@@ -50,7 +59,7 @@ def statistic(lowering: Lowering, node: t.Call) -> Typed:
         )
     if not any(declaration.random for declaration in space.declarations.values()):
         raise Unsupported("say what is random here, with a given such as X \\text{ random}", node)
-    given = tuple(map(lowering.formula, conditions))
+    given = tuple(lowering.formula(_as_event(condition, lowering)) for condition in conditions)
     first, second = lowering.typed(values[0]), lowering.typed(values[-1])
 
     def mean(part: Typed) -> Typed:

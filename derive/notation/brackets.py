@@ -8,7 +8,7 @@ from derive.notation import scripts
 from derive.notation.errors import NotationError
 from derive.notation.lexicon import CLOSER, CLOSERS
 from derive.notation.token import Token
-from derive.notation.tree import Call, Cases, Chain, Listing, Logic, Matrix, Node, Words
+from derive.notation.tree import Call, Cases, Chain, Listing, Logic, Matrix, Node, Words, children
 
 if TYPE_CHECKING:
     from derive.notation.parser import Parser
@@ -55,6 +55,13 @@ def _inside(parser: Parser, opener: Token) -> Node:
         return _angled(parser, items)
     if sign in _WRAPPING_FUNCTION:
         return Call(_WRAPPING_FUNCTION[sign], tuple(items))
+    if (
+        sign == "{"
+        and len(items) > 1
+        and all(isinstance(item, Listing) and item.brackets == "{}" for item in items)
+    ):
+        # Mathematica's matrix.
+        return _matrix([children(item) for item in items], opener)
     if len(items) > 1:
         return Listing(tuple(items), "{}" if "{" in sign else sign + closer)
     if sign == "[" and isinstance(items[0], Chain | Logic):
@@ -95,7 +102,14 @@ def _separate_entries(parser: Parser) -> None:
         parser.tokens[at].kind == "number" or parser.tokens[at].sign in ("-", "/") for at in inside
     )
     side_by_side = any(parser.tokens[at].kind == "number" for at in breaks)
-    if (parser.sign == "[" and ";" in signs) or (numbers and (side_by_side or parser.sign == "[")):
+    rows = parser.sign == "[" and set(signs) == {"["}
+    if rows:
+        breaks = inside[1:]
+    if (
+        rows
+        or (parser.sign == "[" and ";" in signs)
+        or (numbers and (side_by_side or parser.sign == "["))
+    ):
         for at in reversed(breaks):
             start = parser.tokens[at].start
             parser.tokens.insert(at, Token("sign", ",", start, start))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from derive.notation.errors import MAX_DEPTH, NotationError
@@ -35,6 +36,8 @@ def _parse(text: str, vocabulary: Vocabulary, choices: Choices) -> Node:
     raise NotationError(f"this is nested more than {MAX_DEPTH} deep", (0, len(text)))
 
 
+# A sheet or a document reads the same givens for one step after another.
+@lru_cache(maxsize=2048)
 def read(text: str, vocabulary: Vocabulary = _NO_NAMES) -> Node:
     return _parse(text, vocabulary, Choices())
 

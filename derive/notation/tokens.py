@@ -12,10 +12,10 @@ from derive.notation.errors import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, Notation
 from derive.notation.token import Kind, Token
 from derive.notation.tree import COMPARISONS
 from derive.notation.vocabulary import Choices, Doubt, Vocabulary
-from derive.notation.words import split_letters
+from derive.notation.words import split_letters, with_known_subscript
 
 _SPACE = re.compile(r"[\s$`\u200b-\u200d\u2060-\u2063\ufeff]+")
-_NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)]))?|\.[0-9]+)")
+_NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)\]]| +-?[0-9]))?|\.[0-9]+)")
 _POWER_OF_TEN = re.compile(r"[eE][-+−]?[0-9]+(?![.0-9]*[A-Za-z(\\^])")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:\{,\}|\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])(\.\d+)?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
@@ -209,7 +209,7 @@ class Scanner:
             else:
                 self.gap = 2
         elif character in lexicon.NAME_CHARACTERS:
-            self.add("name", lexicon.NAME_CHARACTERS[character], start).typed = True
+            self._named_character(lexicon.NAME_CHARACTERS[character], start)
         elif character in lexicon.FUNCTION_CHARACTERS:
             self.add("function", lexicon.FUNCTION_CHARACTERS[character], start)
         elif character in lexicon.ACCENTS:
@@ -220,6 +220,14 @@ class Scanner:
             self._script("_", lexicon.SUBSCRIPTS, start)
         else:
             self._decomposed(character, start)
+
+    def _named_character(self, name: str, start: int) -> None:
+        run = _LETTERS.match(self.text, self.at)
+        if run and (tokens := with_known_subscript(name, run[0], start, self.at, self.vocabulary)):
+            self.at = run.end()
+            self.extend(tokens)
+        else:
+            self.add("name", name, start).typed = True
 
     def _script(self, sign: str, table: dict[str, str], start: int) -> None:
         while self.text[self.at : self.at + 1] in table:

@@ -107,17 +107,27 @@ def _known_subscript(run: str, start: int, vocabulary: Vocabulary) -> list[Token
     if (whole := NAME_WORDS.get(run)) and (run == "pi" or vocabulary.knows(whole)):
         return None
     for cut in range(1, len(run)):
-        base, label = _name(run[:cut]), run[cut:]
-        if base and (base, label) in vocabulary.subscripted and (base, 0) not in vocabulary.values:
-            at, end = start + cut, start + len(run)
-            return [
-                Token("name", base, start, at, typed=True),
-                Token("sign", "_", at, at),
-                Token("sign", "{", at, at),
-                *_letters(label, at),
-                Token("sign", "}", end, end),
-            ]
+        base = _name(run[:cut])
+        if base and (
+            tokens := with_known_subscript(base, run[cut:], start, start + cut, vocabulary)
+        ):
+            return tokens
     return None
+
+
+def with_known_subscript(
+    base: str, label: str, start: int, at: int, vocabulary: Vocabulary
+) -> list[Token] | None:
+    if (base, label) not in vocabulary.subscripted or (base, 0) in vocabulary.values:
+        return None
+    end = at + len(label)
+    return [
+        Token("name", base, start, at, typed=True),
+        Token("sign", "_", at, at),
+        Token("sign", "{", at, at),
+        *_letters(label, at),
+        Token("sign", "}", end, end),
+    ]
 
 
 def _pieces(run: str, start: int, vocabulary: Vocabulary) -> list[Token]:
