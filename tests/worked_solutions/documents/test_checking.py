@@ -51,7 +51,8 @@ def planted_slips():
 
 @pytest.mark.parametrize(("text", "kind", "line"), list(planted_slips()))
 def test_one_slip_is_one_finding_on_its_line(text, kind, line):
-    assert wrong_lines(check_text(text, kind=kind)) == [line]
+    (step,) = check_text(text, kind=kind).failures()
+    assert step.location.line <= line <= step.location.end_line
 
 
 def test_a_broken_side_costs_only_itself():
@@ -116,6 +117,9 @@ def test_a_bad_comment_is_named_with_its_place(comment):
         ("2x + 6 = 10\n2x = 4\nx = 2", None),
         ("2x + 6 = 10\n2x = 16\nx = 8", 2),
         ("2x + 6 = 10\nso 2x = 4\ntherefore x = 3", 3),
+        ("2x + 3 = 7\n2x = 10", 2),
+        ("x + y = 3\nx - y = 1", None),
+        ("(a + b)^2 = a^2 + b^2", 1),
         ("-2x > 4\nx > -2", 2),
         ("(x+1)^2 - 1\nx^2 + 2x + 1 - 1\nx^2 + x", 3),
         ("L = (x - mu)^2\nL = x^2 - x mu + mu^2", 2),

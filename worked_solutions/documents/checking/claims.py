@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from derive.notation.tree import Add, Apply, At, Call, Derivative, Integral, Neg, Node, Reduce, walk
+from derive.notation.tree import (
+    Add,
+    Apply,
+    At,
+    Call,
+    Derivative,
+    Integral,
+    Neg,
+    Node,
+    Pow,
+    Reduce,
+    walk,
+)
 from worked_solutions.documents.checking.definitions import key_of
 from worked_solutions.documents.checking.evidence import TELLING, Evidence, Excuse, Standing
 from worked_solutions.documents.checking.leaning import leans
@@ -89,6 +101,11 @@ def _is_meant_for_all_values(evidence: Evidence) -> bool:
     names = quantities(reading.left, reading.right)
     undeclared = only_in(names, symbols(*(fact.tree for fact in reading.facts)))
     is_rich = len(names) > 1 and _is_substantial(evidence)
+    if evidence.case.line.is_working and len(names) > 1 and not any(reading.unexplained()):
+        # A student who sets a power or function of a sum against a sum has opened the bracket.
+        match evidence.step.left, evidence.step.right:
+            case Pow(Add()) | Call(_, (Add(),)), Add():
+                return True
     if evidence.case.line.is_aside:
         return is_rich and not undeclared and evidence.has_slip(TELLING)
     if not undeclared and is_rich and not any(reading.unexplained()):

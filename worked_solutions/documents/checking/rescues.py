@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from derive.meaning.context import Context
 from derive.meaning.laws import flattened
@@ -14,6 +15,7 @@ from derive.notation import read, to_latex
 from derive.notation.tree import (
     ONE,
     TWO,
+    Add,
     Apply,
     Call,
     Derivative,
@@ -76,6 +78,10 @@ def rescues(
             assumed = reading.assuming([read(given) for given in givens])
             yield Rescue(assumed, ", ".join(givens), tuple(givens))
     yield from _other_conventions(reading, context, text)
+    for table in (name for name in reading.names if name.indices == (ANY_INDEX, ANY_INDEX)):
+        if "symmetric" in named or only_in([table], reading.declared):
+            symmetric = reading.with_sides(partial(_symmetrised, table.name))
+            yield Rescue(symmetric, f"{table.name} is symmetric")
 
 
 def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> Iterator[list[str]]:
@@ -120,9 +126,6 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
         if "centred" in named:
             yield [f"{total} = 0"]
     yield from ([" + ".join(map(to_latex, group)) + " = 1"] for group in _shares(scalars))
-    for table in (name for name in families if name.indices == (ANY_INDEX, ANY_INDEX)):
-        if "symmetric" in named or table in free:
-            yield [f"{table.name}_{{ij}} = {table.name}_{{ji}}"]
     if len(indices := _free_indices(reading)) == 2:
         yield from ([f" {sign} ".join(indices)] for sign in (r"\neq", "="))
     yield from _about_randomness(reading, names, context)
@@ -219,6 +222,12 @@ def _logarithm_to(base: Node) -> Callable[[Node], Node | None]:
         return None
 
     return change
+
+
+def _symmetrised(name: str, node: Node) -> Node | None:
+    if not (isinstance(node, Symbol) and node.key == (name, 2)):
+        return None
+    return Div(Add((node, replace(node, indices=node.indices[::-1]))), TWO)
 
 
 def _in_degrees(node: Node) -> Node | None:

@@ -44,7 +44,7 @@ def _rescues(evidence: Evidence) -> Iterator[Rescue]:
         if not step.variables and not only_in(symbols(condition), reading.names):
             yield Rescue(reading.assuming([condition]), "the condition being solved is met")
     if step.operator == "=" and not step.up_to and _is_a_log_likelihood(evidence):
-        for loose in up_to(replace(reading, up_to="constant"), case.line.terms[0].tree)[:1]:
+        for loose in up_to(replace(reading, up_to="constant"), case.line.terms[0].tree)[:2]:
             yield Rescue(loose, "constants are left out")
         everything = [
             q for q in quantities(reading.right) if q not in sizes(reading.left) | _COUNTS

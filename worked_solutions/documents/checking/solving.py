@@ -118,7 +118,9 @@ class Solver:
 
     def is_derivation(self, row: Row, statement: Node, run: Sequence[Line]) -> bool:
         """Rows that end in one solved unknown and lose no name on the way are no system."""
-        if run[0].statement.link:
+        if run[0].statement.link or (
+            run[0].is_working and len(quantities(row.statement, statement)) == 1
+        ):
             return True
         solved = [line for line in rows_from(run) if solved_for(line)]
         if len({solved_for(line) for line in solved}) != 1:
