@@ -102,9 +102,9 @@ def _separate_entries(parser: Parser) -> None:
         parser.tokens[at].kind == "number" or parser.tokens[at].sign in ("-", "/") for at in inside
     )
     side_by_side = any(parser.tokens[at].kind == "number" for at in breaks)
-    rows = parser.sign == "[" and set(signs) == {"["}
+    rows = parser.sign == "[" and set(signs) == {"[", "]"}
     if rows:
-        breaks = inside[1:]
+        breaks = inside[2::2]
     if (
         rows
         or (parser.sign == "[" and ";" in signs)
