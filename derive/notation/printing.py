@@ -25,7 +25,7 @@ _SIGNS = {
     "succeq": (r"\succeq", "⪰"),
     "perp": (r"\perp", "⊥"),
     "to": (r"\to", "→"),
-    "is": ("", "is"),
+    "is": (r"\;", "is"),
     "and": (r"\text{ and }", "and"),
     "or": (r"\text{ or }", "or"),
     "not": (r"\neg", "not"),

@@ -99,6 +99,9 @@ def _signs(node: t.Node, material: Material) -> Iterator[Edit]:
     is_whole = id(node) in material.wholes and _is_value(node) and not isinstance(node, t.Add)
     if is_whole or isinstance(node, t.Neg):
         yield Edit("sign", node, negated(node))
+
+
+def _signs_of_symbols(node: t.Node, material: Material) -> Iterator[Edit]:
     if node is material.answer:
         for symbol in material.symbols:
             yield Edit("sign", node, substitute(node, {symbol: t.Neg(symbol)}), symbol)
@@ -361,6 +364,6 @@ def edits(
         _terms,
         _missing_factors,
     ]
-    for finder in finders:
+    for finder in (*finders, _signs_of_symbols):
         for node in _places(answer):
             yield from finder(node, material)
