@@ -71,6 +71,11 @@ def test_a_number_given_earlier_passes_no_wrong_step_and_refutes_no_new_equation
     assert "refuted" not in statuses("We found $x = 3$. Next,\n$$x^2 = 4$$")
 
 
+def test_a_slip_in_the_last_row_of_a_score_equation():
+    rows = r"n/b - \sum_{i=1}^n t_i &= 0 \\" "\n" r"b &= \frac{\sum_{i=1}^n t_i}{n}"
+    assert wrong_lines(check_text(f"Setting the score to zero,\n$${rows}$$")) == [3]
+
+
 def test_numbers_end_with_their_section():
     text = "Let $a = 2$.\n\n{}\n\n$$z = a + 1 = 4$$"
     assert statuses(text.format("So"))[-1] == "refuted"

@@ -62,15 +62,14 @@ class Evidence:
         if of_left:
             reading = replace(reading, left=reading.right, right=reading.left)
         names = [
-            d
-            for d in reading.definitions
-            if isinstance(d.head, Symbol) and d.head != self.step.left
+            Chain((each.head, each.body), (":=",))
+            for each in reading.definitions
+            if isinstance(each.head, Symbol) and each.head != self.step.left
         ]
-        plain = replace(reading, right=written).assuming(
-            [Chain((d.head, d.body), (":=",)) for d in names]
-        )
-        if (names or reading.right == written) and (verdict := self.trial.with_hint(plain)).slip:
-            return verdict
+        if names and reading.right != written:
+            verdict = self.trial.with_hint(replace(reading, right=written).assuming(names))
+            if verdict.slip:
+                return verdict
         return self.trial.with_hint(reading) if of_left else self.hinted
 
     def has_slip(self, kinds: frozenset[str] | None = None) -> bool:

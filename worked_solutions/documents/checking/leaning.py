@@ -137,7 +137,10 @@ def _risks(evidence: Evidence) -> Iterator[str]:
     ):
         yield "the remark beside it may explain it"
     unanchored = evidence.step.up_to and not variables_of(evidence.case.line.terms[0].tree)
-    if unanchored or evidence.cues >= {Cue.SPECIAL_CASE, Cue.CONDITION}:
+    is_special = (
+        evidence.cues >= {Cue.SPECIAL_CASE, Cue.CONDITION} and evidence.step.operator != "iff"
+    )
+    if unanchored or is_special:
         yield "it is unclear what is held fixed"
 
 

@@ -104,7 +104,11 @@ class Trial:
         # Each candidate repair is a search of its own, which is slow for a long or integrated one.
         integrals = (node for node in reading.nodes() if isinstance(node, Integral))
         integrates_a_law = any(law_name(part) for node in integrals for part in walk(node))
-        if reading.operator != "=" or reading.size > _LARGEST_HINTED or integrates_a_law:
+        if (
+            reading.operator not in ("=", "iff")
+            or reading.size > _LARGEST_HINTED
+            or integrates_a_law
+        ):
             return self.verdict(reading)
         return self._ask(reading, hint=True)
 
