@@ -63,6 +63,8 @@ def create_app(editions: Sequence[Edition], limits: Limits, seed: int = 0) -> Fa
 async def _refuse(request: Request, error: Exception) -> Response:
     status, detail, headers = 422, str(error), dict[str, str]()
     match error:
+        case HTTPException(status_code=400):
+            detail = _NOT_JSON
         case HTTPException():
             status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
         case RequestValidationError():
@@ -82,6 +84,6 @@ def _problems(error: RequestValidationError) -> str:
     if any(each["type"] == "json_invalid" or len(each["loc"]) < 2 for each in problems):
         return _NOT_JSON
     return " ".join(
-        f"{'.'.join(map(str, each['loc'][1:]))[:80]!a}: {each['msg']}."
+        f"{'.'.join(map(str, each['loc'][1:]))[:80]}: {each['msg']}."
         for each in problems[:_MOST_PROBLEMS]
     )

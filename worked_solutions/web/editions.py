@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from derive.notation.errors import MAX_LENGTH
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.answers import Answer
 from worked_solutions.sheets.claims import attempt
+from worked_solutions.sheets.outline import Leaf
 from worked_solutions.sheets.pages import questions_page, solutions_page
 from worked_solutions.sheets.render import Block, Box, Page, Prose, blocks_html
+from worked_solutions.sheets.scope import Tour
 from worked_solutions.sheets.sheet import Sheet, load_sheets
 from worked_solutions.sheets.variants import load_variant
 from worked_solutions.sheets.verification import Verification, find_steps, verify
@@ -49,22 +52,25 @@ def load_editions(
     names = [sheet.name for sheet in sheets]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise InputError(f"Two of the sheets are called {twice}. Rename one's folder.")
-    return [
-        _edition(sheet, Recipe(sheet.template.file, tuple(sheet.settings.items()), solutions))
-        for sheet in sheets
-    ]
+    editions = []
+    for sheet in sheets:
+        recipe = Recipe(sheet.template.file, tuple(sheet.settings.items()), solutions)
+        editions.append(_edition(sheet, recipe, _solutions(sheet) if solutions else None))
+    return editions
 
 
 def variant_of(recipe: Recipe, variant: str, seed: int) -> Edition:
-    return _edition(load_variant(recipe.file, variant, seed, dict(recipe.settings)), recipe)
+    """Without its solutions, which can take far longer than its questions."""
+    return _edition(load_variant(recipe.file, variant, seed, dict(recipe.settings)), recipe, None)
 
 
-def _edition(sheet: Sheet, recipe: Recipe) -> Edition:
-    verification = verify(sheet) if recipe.solutions else _verify_keys(sheet)
-    if verification.failures:
-        complaints = "\n".join(map(verification.complaint, verification.failures))
-        raise InputError(f"{sheet.name} is not served, since it does not verify:\n{complaints}")
-    solutions = solutions_page(verification) if recipe.solutions else None
+def solved_variant_of(recipe: Recipe, variant: str, seed: int) -> Edition:
+    sheet = load_variant(recipe.file, variant, seed, dict(recipe.settings))
+    return _edition(sheet, recipe, _solutions(sheet))
+
+
+def _edition(sheet: Sheet, recipe: Recipe, solutions: Html | None) -> Edition:
+    _insist_on(_verify_keys(sheet))
     return Edition(
         sheet.name,
         sheet.title,
@@ -74,13 +80,36 @@ def _edition(sheet: Sheet, recipe: Recipe) -> Edition:
         recipe,
         dict(sheet.answers),
         _with_forms(questions_page(sheet), sheet.answers),
-        Html(blocks_html(solutions.blocks, solutions.macros)) if solutions else None,
+        solutions,
     )
 
 
+def _solutions(sheet: Sheet) -> Html:
+    _insist_on(verification := verify(sheet))
+    page = solutions_page(verification)
+    return Html(blocks_html(page.blocks, page.macros))
+
+
+def _insist_on(verification: Verification) -> None:
+    if verification.failures:
+        complaints = "\n".join(map(verification.complaint, verification.failures))
+        raise InputError(f"{verification.sheet.name} does not verify:\n{complaints}")
+
+
 def _verify_keys(sheet: Sheet) -> Verification:
-    """A wrong key would tell a whole class that it is wrong."""
-    steps = find_steps(sheet)
+    """A wrong key would tell a whole class that it is wrong.
+
+    What comes after the last key cannot bear on one, and may be slow to fill in, so it is left out.
+    """
+    keyed = {answer.id for answer in sheet.answers.values() if not answer.is_free_text}
+    items = list(sheet.template.items)
+    while items and not any(
+        isinstance(part, Leaf) and part.name in keyed for part in Tour().through(items[-1:])
+    ):
+        items.pop()
+    shortened = copy(sheet)
+    shortened.template = replace(sheet.template, items=items)
+    steps = find_steps(shortened)
     ties = {step: attempt(step.check) for step in steps if step.check and step.answer_id}
     return Verification(sheet, steps, ties)
 

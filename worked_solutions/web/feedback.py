@@ -18,7 +18,7 @@ from worked_solutions.judge import Slip, Status
 from worked_solutions.judge.verdict import SlipKind
 from worked_solutions.marking import Mark, Outcome, Reason, Rules, mark_answer, mark_script
 from worked_solutions.marking.final import final_of
-from worked_solutions.marking.symbols import names_of
+from worked_solutions.marking.symbols import names_of, without_labels
 from worked_solutions.sheets.answers import Answer
 from worked_solutions.web.markup import Html, joined, maths, tag
 from worked_solutions.web.preview import choices, trouble, typeset
@@ -93,7 +93,7 @@ def _verdict(answer: Answer, mark: Mark) -> Html:
         case Reason.WORKING:
             return headline("open", "Which is your answer?", "End with it, on a line of its own.")
         case Reason.FILE:
-            return headline("open", "That looks like a date.", "Put brackets round a fraction.")
+            return headline("open", "I could not read this.", "It looks like a date or an error.")
         case Reason.UNREADABLE:
             return _unread(answer, mark)
     advice = "That does not make it wrong. Try a simpler form, or ask your lecturer."
@@ -114,7 +114,9 @@ def _unread(answer: Answer, mark: Mark) -> Html:
             headline("open", "This can be read in more than one way."),
             choices(trees, mark.text, mark.final, names.vocabulary),
         )
-    if is_statement(names.keys[0]) and not is_statement(found[0].tree):
+    if unknown := names.unknown_in(without_labels(found[0].tree)):
+        advice = f"The question has no {', '.join(unknown)}."
+    elif is_statement(names.keys[0]) and not is_statement(found[0].tree):
         advice = "An equation or an inequality is wanted here."
     else:
         advice = "Give just what is asked for, in the question's symbols and in the right shape."
@@ -122,7 +124,8 @@ def _unread(answer: Answer, mark: Mark) -> Html:
 
 
 def _working(answer: Answer, mark: Mark) -> tuple[Step, ...]:
-    if not mark.final or answer.labels or not final_of(answer, mark.text, None).has_working:
+    has_lines = bool(mark.final) and not answer.labels and "\n" in mark.text.strip()
+    if not mark.wrong_step and not (has_lines and final_of(answer, mark.text, None).has_working):
         return ()
     return check_working(mark.text, given=answer.given).steps
 

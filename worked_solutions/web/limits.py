@@ -14,8 +14,8 @@ UPLOAD_SECONDS = 15
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    # Processes in each lane. With at least two, one client can never hold a whole lane.
-    workers: int = field(default_factory=lambda: min(8, max(2, os.cpu_count() or 2)))
+    # Processes in each lane. One more than the cores, since a nuisance may be holding one.
+    workers: int = field(default_factory=lambda: min(8, os.cpu_count() or 1) + 1)
     quick_seconds: float = 1
     patient_seconds: float = 20
     edition_seconds: float = 120

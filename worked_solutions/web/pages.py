@@ -83,7 +83,7 @@ def _navigation(shelf: Sequence[Edition], shown: Edition | None, page: str = "")
         (each.title if shelf[1:] else "Questions", _address("./", each), each is shown and not page)
         for each in sheets
     ]
-    if shown and shown.solutions is not None:
+    if shown and shown.recipe.solutions:
         links.append(("Solutions", _address("solutions", shown), page == "Solutions"))
     links.append(("Scratch pad", "scratch", page == "Scratch pad"))
     return joined(

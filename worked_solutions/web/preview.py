@@ -54,7 +54,9 @@ def typeset(text: str, vocabulary: Vocabulary, operator: str = "") -> Html:
     try:
         return _shown(_likely(text, vocabulary)[0], operator)
     except NotationError:
-        return joined(maths(_sign(operator)) if operator else None, tag("code", text))
+        return joined(
+            maths(_sign(operator) + "{}", operator) if operator else None, tag("code", text)
+        )
 
 
 def trouble(text: str, error: NotationError) -> Html:
@@ -88,7 +90,7 @@ def _shown(tree: Node, operator: str = "") -> Html:
 
 
 def _sign(operator: str) -> str:
-    return f"{{}} {_SIGNS.get(operator, operator)} {{}}" if operator else ""
+    return f"{{}} {_SIGNS.get(operator, operator)} " if operator else ""
 
 
 def _rows(line: str, vocabulary: Vocabulary) -> list[Html]:

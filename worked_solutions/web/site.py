@@ -12,7 +12,7 @@ from worked_solutions.errors import InputError
 from worked_solutions.sheets.answers import Answer
 from worked_solutions.web import pages
 from worked_solutions.web.api import Asking, Caller, CheckRequest, Formula
-from worked_solutions.web.editions import Edition, variant_of
+from worked_solutions.web.editions import Edition, solved_variant_of, variant_of
 from worked_solutions.web.feedback import Responses, feedback
 from worked_solutions.web.limits import MAX_VARIANT, Limits
 from worked_solutions.web.preview import preview
@@ -21,6 +21,7 @@ from worked_solutions.web.turns import Client
 from worked_solutions.web.workers import Workers
 
 _log = logging.getLogger(__name__)
+_LONG_ANSWER = 1_000
 
 
 class Choice(Asking):
@@ -50,18 +51,26 @@ class Shelf:
         self.editions = editions
         self._seed, self._workers, self._seconds = seed, workers, limits.edition_seconds
 
-    async def find(self, choice: Choice, client: Client) -> Edition:
+    async def find(self, choice: Choice, client: Client, *, solved: bool = False) -> Edition:
         found = (each for each in self.editions if choice.sheet in ("", each.name))
         if (edition := next(found, None)) is None:
             raise HTTPException(404, "There is no such sheet here.")
+        if solved and not edition.recipe.solutions:
+            raise HTTPException(404, "The solutions have not been released.")
         if not (variant := choice.variant.strip()):
             return edition
         if not edition.can_vary:
             raise HTTPException(404, "This sheet has no variants.")
-        arguments = edition.recipe, variant, self._seed
+        draw = solved_variant_of if solved else variant_of
         try:
             return await self._workers.run(
-                client, variant_of, *arguments, patient=True, seconds=self._seconds
+                client,
+                draw,
+                edition.recipe,
+                variant,
+                self._seed,
+                patient=True,
+                seconds=self._seconds,
             )
         except InputError as error:
             # The message is the lecturer's: it may quote a key.
@@ -79,9 +88,7 @@ def site_routes(shelf: Shelf, workers: Workers) -> APIRouter:
 
     @routes.get("/solutions")
     async def solutions(link: Annotated[Link, Query()], client: Caller) -> HTMLResponse:
-        edition = await shelf.find(link, client)
-        if edition.solutions is None:
-            raise HTTPException(404, "The solutions have not been released.")
+        edition = await shelf.find(link, client, solved=True)
         return HTMLResponse(pages.solutions(edition, shelf.editions))
 
     @routes.get("/scratch")
@@ -102,7 +109,8 @@ def site_routes(shelf: Shelf, workers: Workers) -> APIRouter:
         edition = await shelf.find(typing, client)
         responses = _responses(edition, typing)
         # Looking for a slip takes seconds, and checking working does that for a wrong step.
-        is_long = typing.hint or "\n" in responses[-1][1].strip()
+        text = responses[-1][1].strip()
+        is_long = typing.hint or "\n" in text or len(text) > _LONG_ANSWER
         arguments = responses, typing.hint, edition.recipe.solutions
         found = await workers.run(client, feedback, *arguments, patient=is_long)
         return {"outcome": found.outcome, "html": found.html}

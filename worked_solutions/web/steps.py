@@ -8,7 +8,7 @@ from derive.notation import Vocabulary
 from worked_solutions.documents import check_text, check_working
 from worked_solutions.documents.results import CONFIRMED, OPEN, Report, Step, StepStatus
 from worked_solutions.documents.working import has_delimiters
-from worked_solutions.web.markup import Html, highlighted, icon, joined, tag
+from worked_solutions.web.markup import Html, highlighted, icon, joined, maths, tag
 from worked_solutions.web.preview import typeset
 
 _LOOKS: dict[StepStatus, tuple[str, str]] = {
@@ -54,14 +54,16 @@ def explained(step: Step) -> Iterator[Html]:
     """All that is known of a step: its counterexample and its repair too."""
     if step.status in ("refuted", "unreadable"):
         yield place_of(step)
-    if step.status not in ("proved", "assumed"):
+    if step.needs:
+        yield tag("p", "It holds with more givens.")
+    elif step.status not in ("proved", "assumed"):
         yield tag("p", step.message)
     if step.repair:
         yield tag("p", "It would hold as ", typeset(step.repair.repaired, Vocabulary()))
     if step.status == "refuted" and step.using:
         yield tag("p", "Using ", tag("code", "; ".join(step.using)))
     for given in step.needs:
-        label = joined("Add the given ", typeset(given, Vocabulary()))
+        label = joined("Add the given ", maths(given))
         yield tag("button", label, type="button", data_given=given)
 
 

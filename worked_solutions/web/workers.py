@@ -7,6 +7,7 @@ it, or is known to be long, runs in the patient lane, which has only the CPU tha
 from __future__ import annotations
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import pickle
@@ -99,8 +100,8 @@ class _Lane:
         else:
             context = multiprocessing.get_context("forkserver")
             context.set_forkserver_preload(_PRELOADED)
-        restraints = (self._niceness, self._limits.worker_bytes)
-        return ProcessPool(self._limits.workers, 0, _restrain, restraints, context)
+        arguments = (self._niceness, self._limits.worker_bytes)
+        return ProcessPool(self._limits.workers, 0, _prepare, arguments, context)
 
     async def start(self) -> None:
         await asyncio.wrap_future(self._pool.schedule(os.getpid))
@@ -127,7 +128,8 @@ class _Lane:
             return result
 
 
-def _restrain(niceness: int, most_bytes: int) -> None:
+def _prepare(niceness: int, most_bytes: int) -> None:
+    gc.freeze()  # A collection would otherwise walk, and so copy, every preloaded module.
     if sys.platform != "win32":
         import resource
         import signal

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -42,15 +43,16 @@ def command(
     from worked_solutions.web.app import create_app
     from worked_solutions.web.editions import load_editions
     from worked_solutions.web.limits import Limits
-    from worked_solutions.web.serving import listen, serve
+    from worked_solutions.web.serving import Server, listen
 
     with listen(host, port) as listener:
         typer.echo("Checking the keys...", err=True)
         editions = load_editions(sheets or DEFAULT_SHEETS, settings or (), solutions=solutions)
         names = ", ".join(edition.name for edition in editions)
         shown = "with" if solutions else "without"
-        serve(
+        server = Server(
             create_app(editions, Limits(), seed),
-            listener,
             lambda at: typer.echo(f"Serving {names} {shown} solutions at {at} (Ctrl+C stops it)"),
         )
+        with suppress(KeyboardInterrupt):
+            server.run([listener])

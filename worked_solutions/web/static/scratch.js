@@ -16,7 +16,7 @@ function givens() {
 
 const earlier = saved.read() ?? {};
 for (const box of [text, given]) {
-  box.value = earlier[box.id] ?? "";
+  box.value ||= earlier[box.id] ?? "";
   equip(box);
   box.addEventListener("input", () => {
     saved.update((all) => (all[box.id] = box.value));

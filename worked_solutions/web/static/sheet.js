@@ -19,8 +19,10 @@ class Answer {
     this.form = form;
     this.id = form.dataset.id;
     this.box = form.querySelector("textarea");
-    this.box.value = text;
-    this.#isChecked = checked;
+    // On a slow connection, a student may have begun to type before this script arrived.
+    this.box.value ||= text;
+    this.#isChecked = checked && this.box.value === text;
+    if (this.box.value !== text) this.#save();
     this.isFreeText = !form.querySelector(".feedback");
     equip(this.box);
     this.box.addEventListener("input", () => this.#edited());
@@ -112,7 +114,7 @@ for (const form of document.querySelectorAll("form.answer")) {
 }
 
 const student = document.getElementById("student");
-student.value = earlier.student ?? "";
+student.value ||= earlier.student ?? "";
 student.addEventListener("input", () => saved.update((all) => (all.student = student.value)));
 document.getElementById("download").addEventListener("submit", (event) => {
   event.preventDefault();

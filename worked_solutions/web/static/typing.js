@@ -8,6 +8,7 @@ function fitToText(box) {
 export function equip(box) {
   fitToText(box);
   box.addEventListener("input", () => fitToText(box));
+  window.addEventListener("resize", () => fitToText(box));
   box.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
