@@ -1,0 +1,1 @@
+"""A sheet for other systems: a Gradescope autograder, and Moodle XML."""
