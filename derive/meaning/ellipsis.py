@@ -10,8 +10,10 @@ from derive.meaning.scopes import fresh
 from derive.notation.tree import (
     ONE,
     Add,
+    Call,
     Constant,
     Dots,
+    Listing,
     Mul,
     Neg,
     Node,
@@ -31,9 +33,27 @@ def without_dots(node: Node) -> Node:
     if isinstance(node, Add) and any(_is_dots(term) for term in node.terms):
         terms = _folded(list(node.terms), node)
         return terms[0] if len(terms) == 1 else replace(node, terms=tuple(terms))
+    if isinstance(node, Call) and node.function in ("max", "min"):
+        return _extremum(node)
     if isinstance(node, Mul) and any(map(_is_dots, node.factors)):
         return Mul(tuple(_folded(list(node.factors), node)), span=node.span)
     return node
+
+
+def _extremum(node: Call) -> Node:
+    first = node.arguments[0]
+    items = (
+        first.items if isinstance(first, Listing) and len(node.arguments) == 1 else node.arguments
+    )
+    if not any(map(_is_dots, items)):
+        return node
+    parts = [
+        replace(part, operator="max" if node.function == "max" else "min")
+        if part not in items and isinstance(part, Reduce)
+        else part
+        for part in _folded(list(items), node)
+    ]
+    return parts[0] if len(parts) == 1 else replace(node, arguments=tuple(parts))
 
 
 def _is_dots(node: Node) -> bool:

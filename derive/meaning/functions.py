@@ -100,8 +100,6 @@ def _special(lowering: Lowering, node: t.Call) -> Typed | None:
             return lowering.typed(t.Matrix(rows, span=node.span))
         case "norm", (operand, order):
             return _norm(lowering, node, operand, order)
-        case "max" | "min" as extremum, (t.Listing(items),) | items if t.Dots() in items:
-            raise Unsupported(f"write this as \\{extremum}_{{n}} x_n", node)
         case "max" | "min", (t.Listing(items),):
             return lowering.typed(replace(node, arguments=items))
         case "max" | "min" as extremum, (vector,):

@@ -10,7 +10,7 @@ from derive.meaning import functions, products, statements
 from derive.meaning.errors import MeaningError, Unsupported
 from derive.meaning.names import split_digits
 from derive.meaning.ranges import Ranges
-from derive.meaning.scopes import free_symbols
+from derive.meaning.scopes import free_symbols, substitute
 from derive.meaning.shapes import derivative_shape
 from derive.meaning.sizes import is_column, is_row, length
 from derive.meaning.workspace import Typed, Workspace
@@ -160,8 +160,8 @@ class Lowering:
     def _derivative(self, node: t.Derivative) -> Typed:
         space = self.space
         name = node.variable.base if isinstance(node.variable, t.Pow) else node.variable
-        if isinstance(name, t.Call) and name.function in ("transpose", "prime"):
-            raise Unsupported("differentiate by the vector, not by its transpose", node)
+        if plainer := _by_a_name(node):
+            return self.typed(plainer)
         if isinstance(name, t.Symbol) and name.name in ("e", "\\pi"):
             space.declared.add(name.key)
         variable, body = self.typed(node.variable), self.typed(node.body)
@@ -248,6 +248,22 @@ class Lowering:
         if not oriented and any(row[0].shape for row in typed):
             raise Unsupported("write a list of vectors as a matrix", whole)
         return products.stacked(typed, whole, self.space, oriented=oriented)
+
+
+def _by_a_name(node: t.Derivative) -> t.Node | None:
+    """A derivative by wᵀ, Σ⁻¹ or ln σ, in terms of one by w, Σ or σ."""
+    match node.body, node.variable:
+        case t.Derivative(body, t.Call("transpose" | "prime", (inner,))), outer:
+            return t.Derivative(t.Derivative(body, inner), outer)
+        case t.Derivative(), t.Call("transpose" | "prime", (name,)):
+            return t.Derivative(node.body, name)
+        case body, t.Pow(t.Symbol() as name, t.Neg(t.ONE)):
+            undone: t.Node = node.variable
+        case body, t.Call("ln", (t.Symbol() as name,)):
+            undone = t.call("exp", name)
+        case _:
+            return None
+    return t.At(t.Derivative(substitute(body, {name: undone}), name), name, node.variable)
 
 
 def _is_nested_list(node: t.Node) -> bool:

@@ -83,6 +83,9 @@ def limits(parser: Parser, *, indices: bool) -> tuple[Node | None, Node | None]:
 
 def limit(parser: Parser, *, indices: bool) -> Node:
     if parser.sign == "{":
+        for position in parser.level(parser.at + 1) if indices else ():
+            if parser.tokens[position].sign in (":", "mid"):
+                parser.tokens[position].text = ","  # i : y_i = 1
         return parser.group(script=indices)
     if opener := parser.accept("("):
         node = parser.listing()
@@ -146,7 +149,7 @@ def _heads(
             case Symbol() | Mul():
                 names = item.factors if isinstance(item, Mul) else (item,)
                 heads += [replace(blank, index=index_name(name, token)) for name in names]
-            case Chain((Symbol() as index, first), ("=",)) if not _declares(heads, index):
+            case Chain((Symbol(indices=()) as index, first), ("=",)) if not _declares(heads, index):
                 heads.append(replace(blank, index=index, lower=first))
                 for at in bare:
                     heads[at] = replace(heads[at], lower=first)
@@ -180,7 +183,9 @@ def _ranged(blank: Reduce, chain: Chain, heads: list[Reduce]) -> list[Reduce]:
     if len(sides) > 2 and set(chain.operators) <= {"<", "<="}:
         inner = [side for side in sides[1:-1] if isinstance(side, Symbol)]
         found = [replace(blank, index=i, lower=sides[0], upper=sides[-1]) for i in inner]
-        return [*found[:-1], replace(found[-1], condition=chain)] if found else []
+        if not found or chain.operators == ("<=", "<="):
+            return found
+        return [*found[:-1], replace(found[-1], condition=chain)]
     if heads or not isinstance(sides[0], Symbol):
         return []
     if chain.operators == (">=",) and blank.upper is None and isinstance(sides[1], Number):

@@ -14,7 +14,7 @@ from derive.notation.tree import COMPARISONS
 from derive.notation.vocabulary import Choices, Doubt, Vocabulary
 from derive.notation.words import split_letters, with_known_subscript
 
-_SPACE = re.compile(r"[\s$`\u200b-\u200d\u2060-\u2063\ufeff]+")
+_SPACE = re.compile(r"[\s$`▒\u200b-\u200d\u2060-\u2063\ufeff]+")
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)\]]| +-?[0-9]))?|\.[0-9]+)")
 _POWER_OF_TEN = re.compile(r"[eE][-+−]?[0-9]+(?![.0-9]*[A-Za-z(\\^])")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:\{,\}|\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])(\.\d+)?")
@@ -22,7 +22,7 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[0-9]+(?:,|\{,\})[0-9]+(?![.0-9])")
 _RECURRING = re.compile(r"([0-9]{0,20})\.([0-9]{0,20})\\(?:overline|bar|dot)\{([0-9]{1,20})\}")
 _CUT_SHORT = re.compile(r"(?:\.\.\.|…|\\[lc]?dots)(?=[\s$.)]*$)")
-_CHOOSE = re.compile(r"([0-9]+)C([0-9]+)")
+_CHOOSE = re.compile(r"([0-9]+|n)C([0-9]+|[kx](?![A-Za-z]))")
 _LONE_SIGNS = frozenset("()[]}^,;|")
 _TYPED_TIMES = re.compile(r"(?<= )x(?= [0-9])|x(?=\s*10\s*[\^⁻])")
 _EMPTY_GROUP = re.compile(r"\{\s*\}")
@@ -96,6 +96,8 @@ class Scanner:
         elif character in _LONE_SIGNS:
             self.at += 1
             self.add("sign", character, start).typed = True
+        elif character in "n0123456789" and (match := self._choice()):
+            self._stand_in(match.expand(r"binomial(\1, \2)"), start)
         elif character.isascii() and character.isalpha():
             self._letters()
         elif self.take(_SPACE):
@@ -117,6 +119,12 @@ class Scanner:
         else:
             self.at += 1
             self._other(character, start)
+
+    def _choice(self) -> re.Match[str] | None:
+        """A calculator's 5C2 or nCk, in a question that has no C of its own."""
+        known = self.vocabulary
+        is_answer = bool(known.values) or self.text[self.at].isdigit()
+        return self.take(_CHOOSE) if is_answer and not known.knows("C") else None
 
     def _is_padding(self) -> bool:
         """`{}` adjusts TeX's spacing, except at the end of `x ∈ {}`, where it is the empty set."""
@@ -152,8 +160,6 @@ class Scanner:
             whole, fixed, cycle = match.groups("")
             top = int(whole + fixed + cycle) - int(whole + fixed or "0")
             self._stand_in(f"\\frac{{{top}}}{{{'9' * len(cycle)}{'0' * len(fixed)}}}", start)
-        elif not self.vocabulary.knows("C") and (match := self.take(_CHOOSE)):
-            self._stand_in(match.expand(r"binomial(\1, \2)"), start)
         else:
             self._numeral()
 

@@ -41,14 +41,20 @@ def judge_answer(written: Pair) -> Verdict:
 
 def posed(written: Pair) -> Pair | Verdict:
     expected, answer = exact(written.left), roundable(_label_first(written), ANSWER_DIGITS)
+    expected, answer = _law_alone(expected), _law_alone(answer)
     if is_statement(expected):
         return _as_statements(replace(written, left=expected, operator="iff", right=answer))
-    if _is_region(expected) or _members(expected) is not None:
+    if _is_pair(expected) and len(sign_choices(_unlabelled(answer))) > 1:
+        # The ends of an interval, given as a centre and a margin.
+        expected = t.Listing(tuple(t.children(expected)), "{}")
+    if _is_region(expected, answer) or _members(expected) is not None:
         return _as_memberships(replace(written, left=expected, operator="iff", right=answer))
     answer = _unlabelled(answer)
     if is_statement(answer):
         return decision.unreadable("a value is wanted here, not an equation or inequality", None)
     if isinstance(expected, t.Integral) and expected.lower is None and expected.upper is None:
+        if expected.variable.key not in free_symbols(answer):
+            return decision.undecided("I need both limits of the expected integral")
         # An antiderivative is right if its derivative is.
         slope = t.Derivative(t.Add((answer, t.ZERO)), expected.variable)
         return replace(written, left=expected.body, right=slope, up_to=None)
@@ -88,7 +94,11 @@ def _unlabelled(answer: t.Node) -> t.Node:
 def _with_working(written: Pair, verdict: Verdict) -> Verdict:
     """In `w = a = b` the value b may be right although a is not."""
     answer = _label_first(written)
-    if is_statement(written.left) or not isinstance(answer, t.Chain) or "in" in answer.operators:
+    if (
+        is_statement(written.left)
+        or not isinstance(answer, t.Chain)
+        or set(answer.operators) - _EQUATING
+    ):
         return verdict
     known = _known(written)
     for at, side in enumerate(answer.sides[:-1]):
@@ -102,7 +112,18 @@ def _with_working(written: Pair, verdict: Verdict) -> Verdict:
     return verdict
 
 
-def _is_region(node: t.Node) -> bool:
+def _law_alone(node: t.Node) -> t.Node:
+    return node.sides[1] if isinstance(node, t.Chain) and node.operators == ("~",) else node
+
+
+def _is_pair(node: t.Node) -> bool:
+    return isinstance(node, t.Listing) and len(node.items) == 2 and node.brackets in ("()", "[]")
+
+
+def _is_region(node: t.Node, other: t.Node | None = None) -> bool:
+    """(1, 3) is a vector, unless it is set against an inequality."""
+    if _is_pair(node) and isinstance(other, t.Chain) and not set(other.operators) & _EQUATING:
+        return True
     match node:
         case t.Call("union" | "intersection" | "setminus" | "set_of") | t.Symbol("\\mathbb{R}"):
             return True
@@ -139,7 +160,7 @@ def _as_memberships(pair: Pair) -> Pair | Verdict:
     unknown: t.Node = fresh(t.Symbol("x"), taken)
     members = _members(pair.left)
     left = pair.left if members is None else t.Listing(members, "{}")
-    if not _is_region(left):
+    if not _is_region(left, pair.right):
         right = _within(unknown, t.Listing(_listed(pair.right), "{}"))
     elif is_statement(pair.right):
         own = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from derive.meaning import MeaningError, ShapeClash, Unsupported, interpret
 from derive.meaning.claim import Claim, Equal, Holds, SameSolutions, UpTo
 from derive.meaning.context import Context
+from derive.meaning.laws import named_law
 from derive.meaning.probabilities import by_chain_rule, is_probability
 from derive.meaning.scopes import free_symbols
 from derive.notation import to_text
@@ -41,7 +42,7 @@ class Pair:
             free = free_symbols(left) | free_symbols(right)
             unknowns = _unknowns(named, free) if named else tuple(free.values())
             return SameSolutions(left, right, unknowns, self.operator == "implies"), context
-        stated = t.Chain((self.left, self.right), (self.operator,))
+        stated = t.Chain(_as_laws(self.left, self.right), (self.operator,))
         context, (core, *named) = interpret(self.givens, (stated, *self.variables), self.variables)
         if self.operator != "=":
             return Holds(core), context
@@ -49,6 +50,17 @@ class Pair:
             raise Unsupported("I cannot set a single value against several", self.right)
         unknowns = _unknowns(named, free_symbols(core))
         return Equal(core.left, core.right, self.up_to, unknowns), context
+
+
+def _as_laws(*sides: t.Node) -> tuple[t.Node, ...]:
+    """Two laws of one family are the same just when their parameters are."""
+    if not all(isinstance(side, t.Apply) and side.function.name != "B" for side in sides):
+        return sides
+    try:
+        laws = [named_law(side) for side in sides]
+    except Unsupported:
+        return sides
+    return tuple(t.Apply(t.Symbol(f"{name} law"), parameters) for name, parameters in laws)
 
 
 def _unknowns(named: list[t.Node], free: dict[t.Key, t.Symbol]) -> tuple[t.Symbol, ...]:
@@ -86,8 +98,8 @@ def _sides(claim: Claim) -> list[t.Node]:
 
 def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
     """The search takes unknown functions to be unrelated, which their names may belie."""
-    if not pair.step and (mean := _undefined_mean(_sides(claim))):
-        return decision.undecided(f"{to_text(mean)} may be a mean; define it with :=")
+    if not pair.step and (short := _shorthand(claim)):
+        return decision.undecided(f"the question does not say what {to_text(short)} stands for")
     functions = [{n for n in t.walk(side) if isinstance(n, t.Apply)} for side in _sides(claim)]
     names = [{node.function.name for node in side} for side in functions]
     lopsided = set().union(*names) - names[0].intersection(*names)
@@ -123,17 +135,17 @@ def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
     return verdict
 
 
-def _undefined_mean(sides: list[t.Node]) -> t.Symbol | None:
-    """An x̄ that only the answer has, beside a sum over the x_i."""
+def _shorthand(claim: Claim) -> t.Symbol | None:
+    """A name that only the answer has, and that has a usual meaning: x̄, x_(n), the n of nπ."""
+    sides = _sides(claim)
     first, last = free_symbols(sides[0]), free_symbols(sides[-1])
-    families = {name for name, count in first | last if count}
-    for key, symbol in last.items():
-        inside = symbol.name.removeprefix("\\bar{")
-        if (
-            key not in first
-            and inside != symbol.name
-            and any(inside.startswith(f) for f in families)
-        ):
+    families = tuple(name for name, count in first | last if count)
+    periodic = isinstance(claim, SameSolutions) and t.Constant("pi") in t.walk(sides[-1])
+    for symbol in (symbol for key, symbol in last.items() if key not in first):
+        derived = symbol.name.startswith("\\bar{") or "_{(" in symbol.name
+        if derived and symbol.name.removeprefix("\\bar{").startswith(families):
+            return symbol
+        if periodic and symbol.name in ("n", "k", "m"):
             return symbol
     return None
 
