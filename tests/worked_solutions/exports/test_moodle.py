@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from worked_solutions.bundled import bundled_sheets
 from worked_solutions.exports.gaps import gap
 from worked_solutions.exports.moodle import moodle_xml
 from worked_solutions.sheets import load_sheet
@@ -65,8 +66,9 @@ def test_worked_mark_reads_the_responses_back(sheet, worked, with_questions):
 
 
 @pytest.mark.parametrize("with_questions", [False, True])
-def test_a_bundled_sheets_keys_earn_its_marks(worked, with_questions):
-    sheet = load_sheet("likelihood-and-regression")
+@pytest.mark.parametrize("source", bundled_sheets())
+def test_a_bundled_sheets_keys_earn_its_marks(worked, source, with_questions):
+    sheet = load_sheet(source)
     typed = {name: answer.expected or "Because." for name, answer in sheet.answers.items()}
     responses_report(ElementTree.fromstring(moodle_xml(sheet)), typed, with_questions)
     worked("mark", sheet.name, "responses.csv", "--out", "marks", "--workers", 1)
