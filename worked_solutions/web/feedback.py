@@ -90,6 +90,9 @@ def _verdict(answer: Answer, mark: Mark) -> Html:
         case Reason.WORKING if mark.wrong_step and mark.verdict:
             detail = f"But line {mark.wrong_step.line} does not follow."
             return headline("open", "The final answer is right.", detail)
+        case Reason.UNDECIDED if mark.wrong_step:
+            detail = f"Line {mark.wrong_step.line} does not follow."
+            return headline("open", "Check your working.", detail)
         case Reason.WORKING:
             return headline("open", "Which is your answer?", "End with it, on a line of its own.")
         case Reason.FILE:
