@@ -39,7 +39,7 @@ def command(
 ) -> None:
     """Serve sheets, for students to check their answers and working in a browser."""
     if not all(map(find_spec, ("fastapi", "uvicorn"))):
-        raise InputError("worked serve needs the web extra: pip install 'worked-solutions[web]'")
+        raise InputError("worked serve needs the web extra; in a clone, run pip install '.[web]'")
     from worked_solutions.web.app import create_app
     from worked_solutions.web.editions import load_editions
     from worked_solutions.web.limits import Limits
