@@ -17,7 +17,7 @@ from numeric.witness.functions import power
 from numeric.witness.landmarks import landmarks
 from numeric.witness.matrices import Grid, Value, each, entries, matrix, shape
 from numeric.witness.quadrature import by_moments, integrate, is_infinite
-from numeric.witness.roots import Line, special_places
+from numeric.witness.roots import Line, degree, special_places
 from numeric.witness.scalars import (
     ONE,
     Dual,
@@ -124,6 +124,9 @@ def breaks_of(evaluator: Evaluator, *trees: Node) -> Breaks:
             raise Unsure
 
         lines = [(partial(line, part), is_edge) for part, is_edge in parts()]
+        if world.is_in_quadrature and sum(degree(f) for f, is_edge in lines if is_edge) > 1:
+            # Several edges, or a curved one, may enclose a region that every outer node misses.
+            raise OutOfReach("it integrates twice over a region with more than one straight edge")
         found = [x for _, x in special_places(lines)]
         if world.depth and any(edge and _slips(f, x) for f, edge in lines for x in found):
             raise OutOfReach("it differentiates an integral whose integrand has a moving edge")
@@ -161,6 +164,8 @@ def compile_integral(evaluator: Evaluator, node: Integral) -> Evaluate:
         ):
             return exact
         world.by_quadrature = True
-        return integrate(at, low, high, breaks(world, at))
+        places = breaks(world, at)
+        with world.in_quadrature():
+            return integrate(at, low, high, places)
 
     return integral

@@ -15,13 +15,13 @@ from typing import cast
 from flint import fmpq
 
 from derive.meaning.context import Law
-from derive.notation.tree import Node
+from derive.notation.tree import Key, Node
 from numeric.witness import matrices
 from numeric.witness.dependence import Dependence, Source
 from numeric.witness.functions import sqrt
 from numeric.witness.laws import FAMILIES, Family
 from numeric.witness.matrices import Grid, Value, add, entries, multiply
-from numeric.witness.quadrature import by_moments, integrate, series
+from numeric.witness.quadrature import by_moments, integrate, is_infinite, series
 from numeric.witness.sampler import Sampler
 from numeric.witness.scalars import (
     ONE,
@@ -35,7 +35,7 @@ from numeric.witness.scalars import (
     midpoint,
     sign,
 )
-from numeric.witness.signals import NotPolynomial, OutOfReach, Rejected
+from numeric.witness.signals import NotPolynomial, OutOfReach, Rejected, Unsure
 from numeric.witness.styles import Domain
 from numeric.witness.world import Cell, Evaluate, Knob, World
 
@@ -43,6 +43,7 @@ Breaks = Callable[[World, Callable[[Scalar, Evaluate], Value]], list[Scalar]]
 """Finds where an integrand bends, given a way to evaluate any part of it at a given place."""
 
 _MAX_DRAWS = 40
+_RICH_STATES, _RICH_WEIGHT = 8, 60
 _NORMAL = FAMILIES["normal"]
 
 
@@ -58,7 +59,11 @@ class Chance:
         self, sampler: Sampler, dependence: Dependence, compiled: Callable[[Node], Evaluate]
     ) -> None:
         self._sampler, self.dependence, self._compiled = sampler, dependence, compiled
+        # The symbols that something is conditioned on.
+        self.observed: set[Key] = set()
         self.conditioning = False
+        # Medians and modes agree with each other on small laws, and tie under small weights.
+        self.needs_rich_laws = False
 
     def law(self, world: World, cell: Cell) -> tuple[Family, list[Value]]:
         about = self._sampler.about(cell)
@@ -82,20 +87,29 @@ class Chance:
         return world.outcome[cell]
 
     def _tabled(self, world: World, cell: Cell, states: tuple[int, ...]) -> Value:
-        """Values are often repeated, or else conditioning on one would fix the whole outcome."""
         if self._sampler.about(cell).independent_members and not world.style.unlike:
             cell = (cell[0], (1,) * len(cell[1]))
         knob = Knob(*cell, "table", states)
-        if knob not in world.knobs and self.conditioning and world.random.random() < 0.5:
-            earlier = [value for other, value in world.knobs.items() if other[:3] == knob[:3]]
+        if knob not in world.knobs and self._repeats(world, knob):
+            earlier = _other_states(world, knob)
             if earlier and self._sampler.about(cell).shape is None:
                 world.knobs[knob] = world.random.choice(earlier)
         return self._sampler.value(world, cell, states)
+
+    def _repeats(self, world: World, knob: Knob) -> bool:
+        """Values are often repeated, or else conditioning on one would fix the whole outcome."""
+        if not self.needs_rich_laws:
+            return self.conditioning and world.random.random() < 0.5
+        if knob.key in self.observed:
+            return len(_other_states(world, knob)) > 1
+        return world.random.random() < 0.3
 
     def _states(self, world: World, source: Source) -> int:
         knob = Knob("", _model(world, source), "states")
         if knob not in world.knobs:
             fewest = 2 if len(source) > 1 else 3 + world.style.is_generic + self.conditioning
+            if self.needs_rich_laws:
+                fewest = 3 if len(source) > 1 else max(_RICH_STATES // self.dependence.width, 3)
             world.knobs[knob] = fmpq(fewest + world.random.randint(0, 1))
         return integer(self._sampler.read(world, knob))
 
@@ -160,6 +174,9 @@ class Chance:
                 Knob("", _model(world, source), "weight", (k,))
                 for k in range(self._states(world, source))
             ]
+            for knob in knobs if self.needs_rich_laws else ():
+                if knob not in world.knobs:
+                    world.knobs[knob] = fmpq(world.random.randint(1, _RICH_WEIGHT))
             weights = [self._sampler.read(world, knob) for knob in knobs]
             total = sum(weights, ZERO)
             return [(state, divide(weight, total)) for state, weight in enumerate(weights)]
@@ -197,9 +214,33 @@ class Chance:
             return self._over_shared_normal(world, cell, parameters, at)
 
         def bends() -> list[Scalar]:
-            return breaks(world, lambda x, part: at(x, partial(part, world))) if breaks else []
+            return self._bends(world, cell, breaks) if breaks else []
 
         return _over_law(world, family, parameters, at, bends)
+
+    def _bends(self, world: World, cell: Cell, breaks: Breaks) -> list[Scalar]:
+        """An edge that involves a later variable bends the average where it leaves that range."""
+        later: set[Hashable] = set()
+
+        def at_end(side: int, part: Evaluate) -> Value:
+            try:
+                return part(world)
+            except Undrawn as request:
+                if _is_source(slot := request.slot):
+                    raise
+            later.add(slot)
+            family, parameters = self.law(world, cast("Cell", slot))
+            if any(type(parameter) is Grid for parameter in parameters):
+                raise Unsure
+            if is_infinite(end := family.support(*parameters)[side]):
+                raise Unsure
+            return _holding(world, slot, end, partial(at_end, side, part))
+
+        def at(side: int, x: Scalar, part: Evaluate) -> Value:
+            return _holding(world, cell, x, partial(at_end, side, part))
+
+        found = breaks(world, partial(at, 0))
+        return found + breaks(world, partial(at, 1)) if later else found
 
     def _note_unstated(self, world: World, cell: Cell) -> None:
         named = [cast("Cell", slot) for slot in world.outcome or () if not _is_source(slot)]
@@ -224,6 +265,11 @@ class Chance:
         return _over_law(
             world, _NORMAL, [ZERO, ONE], lambda z: _holding(world, slot, z, lambda: scaled(z))
         )
+
+
+def _other_states(world: World, knob: Knob) -> list[Scalar]:
+    """The values that the symbol already has in other states."""
+    return [value for other, value in world.knobs.items() if other[:3] == knob[:3]]
 
 
 def _model(world: World, source: Source) -> Source:
@@ -282,7 +328,8 @@ def _over_law(
     if family.discrete:
         quiet_from = max(int(midpoint(x).ceil()) for x in breaks)
         return series(lambda k: term(fmpq(k)), integer(low), quiet_from)
-    return integrate(term, low, high, breaks)
+    with world.in_quadrature():
+        return integrate(term, low, high, breaks)
 
 
 def _moment(world: World, family: Family, parameters: list[Scalar], power: int) -> Scalar:

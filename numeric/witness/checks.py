@@ -20,7 +20,7 @@ from numeric.witness.relevance import subjects
 from numeric.witness.scalars import Scalar
 from numeric.witness.signals import NoValue, Rejected
 from numeric.witness.statements import Atom, Truth
-from numeric.witness.walks import Landmark, approach, nudged, walk_along
+from numeric.witness.walks import Landmark, approach, nudged, tidied, walk_along
 from numeric.witness.world import Knob, World
 
 _MAX_TO_APPROACH = 6
@@ -120,6 +120,8 @@ class Check(ABC):
                     knobs,
                     targets if jointly else [world.random.choice(self.atoms or targets)],
                 )
+                yield world.fork(), True
+                yield tidied(world, knobs), False
                 yield from ((nudged(world, knobs, fmpq(1, 2)), True) for _ in range(_NUDGES))
         for line in range(min(lines, len(symbols))):
             knob = world.random.choice(by_symbol[symbols[(turn * lines + line) % len(symbols)]])

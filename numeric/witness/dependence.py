@@ -28,6 +28,7 @@ class Dependence:
                 self._groups[key] = next(group for group in count() if group not in taken)
         firsts = {self._own((name, (1,) * rank)): None for name, rank in self._groups}
         self._everything = tuple(firsts) or ((0,),)
+        self.width = len(self._everything)
         self.is_hierarchical = any(self.parents(key) for key in keys)
         # Separate sources are mutually independent, which is more than pairs of them promise.
         self.overstated = any(

@@ -11,6 +11,7 @@ from numeric.witness.evaluator import Evaluator
 from numeric.witness.facts import Facts
 from numeric.witness.matrices import Value, paired
 from numeric.witness.order import APART, LEVEL, Order, compare, compare_all
+from numeric.witness.relevance import subjects
 from numeric.witness.scalars import ZERO, Scalar, ball, divide
 from numeric.witness.signals import Rejected, Undefined, Unsure
 from numeric.witness.world import World
@@ -55,6 +56,9 @@ class EqualityUpTo(Equality):
         self._needs_partner = bool(claim.variables) or not is_direction
         if not self._needs_partner:
             self.variables = evaluator.sampler.variables = ()
+        counts = {key for key, about in evaluator.context.declarations.items() if about.integer}
+        fixed = counts.difference(self.variables) if self.variables else set()
+        self._has_counts = [not fixed.isdisjoint(subjects(side)) for side in self.trees]
 
     def _partner(self, world: World) -> World:
         for attempt in range(_PARTNER_ATTEMPTS):
@@ -109,6 +113,9 @@ class EqualityUpTo(Equality):
             return Finding("agree", world)
         if Order.TIE in signs:
             return Finding("doubt", world)
+        if Order.EQUAL in signs and self._has_counts[signs.index(Order.EQUAL)]:
+            # A factor such as C(n, k) is zero at some counts, as others are on a null set.
+            return Finding("idle", world)
         wrong = Order.EQUAL in signs or (self._up_to == "positive_scale" and signs[0] != signs[1])
         return Finding("differ" if wrong else "agree", world, lefts, rights)
 

@@ -6,18 +6,24 @@ from collections.abc import Iterator
 
 from derive.meaning.scopes import substitute
 from derive.notation.tree import (
+    INFINITY,
     ONE,
+    ZERO,
     Add,
+    Apply,
     Call,
     Div,
+    Integral,
     Neg,
     Node,
     Number,
     Pow,
     Reduce,
     Relation,
+    Symbol,
     children,
     minus,
+    walk,
 )
 
 _AT_ZERO = frozenset({"abs", "sign", "ln", "sqrt", "root"})
@@ -30,14 +36,27 @@ def landmarks(*trees: Node) -> dict[Node, bool]:
     found: dict[Node, bool] = {}
     for tree in trees:
         for part, is_edge in _within(tree):
-            if not isinstance(part, Number):
+            if any(isinstance(node, Symbol | Apply) for node in walk(part)):
                 found[part] = is_edge or found.get(part, False)
     return dict(sorted(found.items(), key=lambda item: not item[1])[:_MOST])
+
+
+def _at_the_limits(node: Integral) -> Iterator[tuple[Node, bool]]:
+    """An integral bends where an edge of its integrand passes one of its limits."""
+    limits = [end for end in (node.lower, node.upper) if end and INFINITY not in walk(end)]
+    for limit in limits:
+        yield from _within(limit)
+    for part, is_edge in _within(node.body):
+        for limit in limits or [ZERO]:
+            yield substitute(part, {node.variable: limit}), is_edge
 
 
 def _within(node: Node) -> Iterator[tuple[Node, bool]]:
     if isinstance(node, Reduce) and node.index and node.lower:
         yield from _within(substitute(node.body, {node.index: node.lower}))
+        return
+    if isinstance(node, Integral):
+        yield from _at_the_limits(node)
         return
     for child in children(node):
         yield from _within(child)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache, reduce
 from itertools import pairwise
+from math import prod
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from numeric.witness.matrices import Value, add, each, entries, multiply, subtract
 from numeric.witness.roots import new_atom
@@ -22,12 +24,22 @@ from numeric.witness.scalars import (
     plain,
     sign,
 )
-from numeric.witness.signals import NotPolynomial, NoValue, OutOfReach, Unsure
+from numeric.witness.signals import NotPolynomial, NoValue, OutOfReach, Undefined, Unsure
 
 _REACH = 9  # The coarsest rule has nodes at t = k/2, for k from -9 to 9.
 _LEVELS = 7
 _TOLERANCE, _NEGLIGIBLE = arb(2) ** -38, arb(2) ** -60
 _SAFETY = 128
+# Off any simple lattice, so that no staircase or wave looks like a polynomial there.
+_KNOTS = [fmpq(n, 1009) for n in (71, 223, 367, 499, 653, 797, 941)]
+_PROBES = [fmpq(n, 1013) for n in (431, 149, 293, 577, 727, 863)]
+_PROBES += [s for k in (2, 3, 4, 6, 9, 14, 22) for s in (fmpq(1, 7**k), 1 - fmpq(1, 7**k))]
+_BASIS: list[Any] = [
+    prod(fmpq_poly([-other, 1]) / (knot - other) for other in _KNOTS if other != knot)
+    for knot in _KNOTS
+]
+_AREAS = [basis.integral()(ONE) for basis in _BASIS]
+_FITS = arb(2) ** -120
 _MIN_TERMS, _MAX_TERMS = 60, 600
 _NO_LIMIT = "an integral or infinite sum in it does not converge, or too slowly"
 
@@ -117,6 +129,33 @@ def _piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar, infinite:
     raise OutOfReach(_NO_LIMIT)
 
 
+@cache
+def _lagrange(s: Scalar) -> list[Scalar]:
+    """The share that the value at each of `_KNOTS` has in their polynomial at `s`."""
+    return [basis(s) for basis in _BASIS]
+
+
+def _polynomial_piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar) -> Value | None:
+    """Between its breaks, an integrand such as max(u, v) is a polynomial, and needs few nodes."""
+    values = [f(start + width * s) for s in _KNOTS]
+    scale = max(map(_size, values))
+
+    def combined(shares: Iterable[Scalar]) -> Value:
+        return reduce(add, map(multiply, values, shares))
+
+    for s in _PROBES:
+        if not _size(subtract(f(start + width * s), combined(_lagrange(s)))) <= scale * _FITS:
+            return None
+    return multiply(_with_error(combined(_AREAS), scale * _FITS), width)
+
+
+def _finite_piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar) -> Value:
+    with suppress(Undefined, Unsure):
+        if (area := _polynomial_piece(f, start, width)) is not None:
+            return area
+    return _piece(f, start, width, False)
+
+
 def is_infinite(x: Scalar) -> bool:
     return type(x) is arb and not x.is_finite()
 
@@ -136,7 +175,7 @@ def integrate(
         if is_infinite(a):
             part = multiply(_piece(f, b, -ONE, True), -ONE)
         else:
-            part = _piece(f, a, ONE, True) if is_infinite(b) else _piece(f, a, b - a, False)
+            part = _piece(f, a, ONE, True) if is_infinite(b) else _finite_piece(f, a, b - a)
         total = add(total, part)
     return total
 

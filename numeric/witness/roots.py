@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import count, pairwise
+from math import inf
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly
@@ -70,6 +71,22 @@ def polynomial_roots(f: Line) -> list[Scalar] | None:
     except NoValue:
         pass
     return None
+
+
+def degree(f: Line) -> float:
+    """Of `f` as a polynomial; infinite if it is not known to be one."""
+    atom = new_atom()
+    try:
+        value = f(indeterminate(atom))
+    except NotPolynomial as refusal:
+        if refusal.atom != atom:
+            raise
+        return inf
+    except NoValue:
+        return inf
+    while type(value) is Dual:
+        value = value.value
+    return len(value.coefficients(atom)) - 1 if type(value) is Polynomial else 0
 
 
 def _affine_root(f: Line, value: Scalar, atom: int) -> list[Scalar] | None:

@@ -18,7 +18,7 @@ _SIMPLE = [fmpq(0), fmpq(1), fmpq(2), fmpq(-1), fmpq(3), fmpq(-2), fmpq(1, 2), f
 _RANK = {value: rank for rank, value in enumerate(_SIMPLE)}
 _SIZES = ((1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 4))
 _MAX_TRIALS = 60
-_WORK = 40_000
+_WORK_TO_REDRAW, _WORK_TO_SIMPLIFY = 8_000, 25_000
 
 
 def _ugliness(x: Scalar) -> int:
@@ -41,10 +41,10 @@ def _fails_alike(found: Finding, original: Finding) -> bool:
 
 
 def shrink(check: Check, finding: Finding) -> Finding:
-    limit = finding.world.meter.used + _WORK
+    meter = finding.world.meter
     if finding.world.knobs and finding.world.style.kind != "plain":
-        finding = _redrawn(check, finding, limit)
-    return _simplified(check, finding, limit)
+        finding = _redrawn(check, finding, meter.used + _WORK_TO_REDRAW)
+    return _simplified(check, finding, meter.used + _WORK_TO_SIMPLIFY)
 
 
 def _redrawn(check: Check, original: Finding, limit: int) -> Finding:
@@ -59,7 +59,11 @@ def _redrawn(check: Check, original: Finding, limit: int) -> Finding:
             if check.variables is not None and _repeats_a_parameter(check, world):
                 continue
             points = check.around(world, 2, 0) if check.needs_roots else iter(())
-            while not _fails_alike(found, original) and (point := next(points, None)):
+            while (
+                not _fails_alike(found, original)
+                and meter.used <= limit
+                and (point := next(points, None))
+            ):
                 with suppress(NoValue):
                     found = check.visit(point[0], check.variables)
             if _fails_alike(found, original) and _cost(found) < _cost(original):

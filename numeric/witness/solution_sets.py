@@ -18,6 +18,7 @@ from numeric.witness.scalars import Scalar
 from numeric.witness.signals import NoValue, Singular, Undefined
 from numeric.witness.solving import solve_linear, solve_newton
 from numeric.witness.statements import Atom, Statement, Truth
+from numeric.witness.walks import has_known_roots
 from numeric.witness.world import Knob, World
 
 _SMALL_INTEGERS = range(-3, 13)
@@ -58,6 +59,7 @@ class Equivalence(Check):
         ]
         self._solved: set[Atom] = set()
         self._has_solutions = False
+        self._has_every_root = False
 
     def examine(self, world: World) -> Finding:
         left, right = (side.truth(world) for side in self._sides)
@@ -83,6 +85,10 @@ class Equivalence(Check):
     def around(self, world: World, lines: int, turn: int) -> Iterator[tuple[World, bool]]:
         yield from super().around(world, lines, turn)
         knobs, sampler = self.movable_knobs(world), self.evaluator.sampler
+        if lines > 1 and len(world.knobs) == len(knobs) == 1:
+            self._has_every_root |= all(
+                has_known_roots(world, knobs[0], atom) for atom in self.atoms
+            )
         counts = [knob for knob in knobs if sampler.is_integer(knob)]
         if counts and lines > 1:
             knob = world.random.choice(counts)
@@ -127,7 +133,7 @@ class Equivalence(Check):
         return solution
 
     def shortfall(self) -> str | None:
-        if not self.variables:
+        if not self.variables or self._has_every_root:
             return None
         if not self._has_solutions:
             return "no solution of either statement was found"

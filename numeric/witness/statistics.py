@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from derive.meaning.scopes import free_symbols
 from derive.notation.tree import Logic, Node, Relation, Statistic, Symbol
 from numeric.witness.calculus import breaks_of
 from numeric.witness.chance import Chance
@@ -105,6 +106,8 @@ def _condition_step(evaluator: Evaluator, part: Node) -> Callable[[World, _Condi
 def compile_statistic(evaluator: Evaluator, node: Statistic) -> Evaluate:
     chance = evaluator.chance
     chance.conditioning |= bool(node.given)
+    chance.observed.update(key for part in node.given for key in free_symbols(part))
+    chance.needs_rich_laws |= node.kind != "mean"
     conditions, indices = _conditions(evaluator, node.given), evaluator.indices_in(node)
     summarise = _mean(evaluator, node) if node.kind == "mean" else _typical_value(evaluator, node)
 

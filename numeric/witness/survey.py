@@ -49,6 +49,7 @@ _THOROUGH = (
     Style("generic", (12, 3, 2)),
     Style("generic", (2, 11, 3)),
     Style("generic", (23, 2, 3), sign=1),
+    Style("generic", (150, 2, 3), sign=1),
 )
 # Tried again and again if too few of the above were points at which the claim has a value.
 _SPARE = (
@@ -195,7 +196,9 @@ class Survey:
                 raise
         if finding and (world.approximate or finding.kind not in ("agree", "doubt")):
             return finding
-        if finding and finding.kind == "agree" and not careful and world.knobs:
+        # More digits do not narrow a decimal that stands for a range of values.
+        is_worth_it = (careful or not world.knobs) and not self.check.evaluator.decimals
+        if finding and finding.kind == "agree" and not is_worth_it:
             return finding
         with ctx.workprec(HIGH_PRECISION):
             try:

@@ -11,14 +11,15 @@ from typing import Any
 from flint import arb, fmpq
 
 from derive.notation.tree import Key, Node
-from numeric.witness.roots import roots, special_places
+from numeric.witness.roots import polynomial_roots, roots, special_places
 from numeric.witness.scalars import HALF, ONE, Scalar, ball, midpoint
 from numeric.witness.signals import NoValue, Unsure
 from numeric.witness.solving import newton, residuals_after
 from numeric.witness.statements import Atom
 from numeric.witness.world import Knob, World
 
-_MAX_STOPS = 16
+_MAX_STOPS, _FEW_ROOTS = 16, 4
+_APPROACH_STEPS = 32  # Towards a double root, each one only halves the distance.
 _GRAIN = 10**6 + 3
 _NARROW = arb(2) ** -150
 _BESIDE = fmpq(1, 10**12 + 39)
@@ -50,8 +51,13 @@ def approach(world: World, knobs: Sequence[Knob], targets: Sequence[Atom]) -> Wo
         return [x for atom in targets for x in residuals_after(scratch, atom.pairs, changes)]
 
     world.meter.start_point()
-    reached = newton(residuals, [world.knobs[knob] for knob in knobs], steps=12)
+    reached = newton(residuals, [world.knobs[knob] for knob in knobs], steps=_APPROACH_STEPS)
     return nudged(scratch.fork(dict(zip(knobs, reached, strict=True))), knobs, fmpq(1, 10**5))
+
+
+def tidied(world: World, knobs: Sequence[Knob]) -> World:
+    """The nearest point of simple fractions, where a bound that is attained most likely is."""
+    return world.fork({k: fmpq((midpoint(world.knobs[k]) * 60).round(), 60) for k in knobs})
 
 
 def nudged(world: World, knobs: Sequence[Knob], reach: Scalar) -> World:
@@ -126,16 +132,25 @@ def _short(end: Scalar, step: Scalar) -> Scalar:
     return simplest_between(*sorted((end + step, end + 2 * step))) if step else end
 
 
+def _residual(world: World, knob: Knob, atom: Atom, t: Scalar) -> Scalar:
+    world.meter.start_point()
+    residuals = residuals_after(world, atom.pairs, {knob: t})
+    if len(residuals) != 1:
+        raise Unsure
+    return residuals[0]
+
+
+def has_known_roots(world: World, knob: Knob, atom: Atom) -> bool:
+    """Whether a walk meets every root, because the relation is a polynomial in `knob` alone."""
+    scratch = world.fork()
+    found = polynomial_roots(partial(_residual, scratch, knob, atom))
+    return found is not None and len(found) <= _FEW_ROOTS and len(scratch.knobs) == 1
+
+
 def _stops(
     world: World, knob: Knob, atoms: Sequence[Atom], landmarks: Sequence[Landmark]
 ) -> list[_Stop]:
-    def line(atom: Atom, t: Scalar) -> Scalar:
-        world.meter.start_point()
-        residuals = residuals_after(world, atom.pairs, {knob: t})
-        if len(residuals) != 1:
-            raise Unsure
-        return residuals[0]
-
+    line = partial(_residual, world, knob)
     places = special_places((partial(line, mark.atom), mark.is_edge) for mark in landmarks)
     marks = [_Stop(x, zeros=frozenset({landmarks[k].part})) for k, x in places[: 2 * _MAX_STOPS]]
     found: list[_Stop] = []

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple, TypeVar
@@ -86,6 +87,7 @@ class World:
         self.statistics: dict[Hashable, Value] = {}
         self.outcome: dict[Hashable, Value] | None = None
         self.depth = 0
+        self.is_in_quadrature = False
 
     @property
     def approximate(self) -> bool:
@@ -124,6 +126,14 @@ class World:
             self.statistics = statistics
             for cell, value in before.items():
                 self.restore(cell, value)
+
+    @contextmanager
+    def in_quadrature(self) -> Iterator[None]:
+        outer, self.is_in_quadrature = self.is_in_quadrature, True
+        try:
+            yield
+        finally:
+            self.is_in_quadrature = outer
 
     def restore(self, cell: Cell, before: Value | None) -> None:
         if before is None:
