@@ -1,54 +1,155 @@
-"""The files of a verified sheet, and putting them in place all at once."""
+"""A whole build: verify everything, then print it, then put it in place."""
 
 from __future__ import annotations
 
-import json
-import re
-import shutil
-import tempfile
-from collections.abc import Mapping
+import hashlib
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from worked_solutions.errors import InputError
-from worked_solutions.sheets.markdown import markdown_files
-from worked_solutions.sheets.pages import questions_page, solutions_page
-from worked_solutions.sheets.render import render_files
-from worked_solutions.sheets.verification import Verification
+from worked_solutions.sheets.jobs import Crew, Job, Printing, Result
+from worked_solutions.sheets.output import replacing
+from worked_solutions.sheets.record import RECORD, Record, Variant, folded, read_record
+from worked_solutions.sheets.roster import folder_for
+from worked_solutions.sheets.sheet import Sheet
+from worked_solutions.sheets.variants import variation_of
 
-_FIGURE = re.compile(r"(solutions|questions)-figure-\d+\.\w+")
+_VARIANTS = "variants"
+_LISTED = 10
 
-
-def sheet_files(verification: Verification) -> dict[str, bytes]:
-    if verification.failures:
-        raise ValueError("Only a sheet whose claims are all settled is printed.")
-    solutions = solutions_page(verification)
-    report = json.dumps(verification.as_json(), indent=1, ensure_ascii=False) + "\n"
-    return {
-        **render_files(solutions, "solutions"),
-        **markdown_files(solutions, "solutions"),
-        **render_files(questions_page(verification.sheet), "questions"),
-        "verification.json": report.encode(),
-    }
+# It is given a stage's results, its name and their number, and may show progress.
+Track = Callable[[Iterable[Result], str, int], Iterable[Result]]
 
 
-def replace_output(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Everything is written aside first, and then renamed over the earlier build.
+class ClaimsFailed(Exception):
+    """The message lists the claims that did not pass."""
 
-    The folder may be the sheet's own, so only what an earlier build wrote is ever removed.
-    """
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Choose another folder with --out.")
-    if blocked := next((name for name in files if (folder / name).is_dir()), None):
-        raise InputError(f"{folder / blocked} is a folder. Move it, or choose another --out.")
-    folder.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=".building-", dir=folder))
+
+@dataclass(frozen=True)
+class Build:
+    """`recipients` gives each variant's id its aliases. Without any, the sheets go as they are."""
+
+    sheets: Sequence[Sheet]
+    out: Path
+    recipients: Mapping[str, tuple[str, ...]]
+    seed: int
+    questions: bool
+    solutions: bool
+
+    def run(self, track: Track) -> Iterator[str]:
+        """What to tell the user, as it happens. Nothing is replaced unless all has been printed."""
+        self._check()
+        jobs = [job for sheet in self.sheets for job in self._jobs(sheet.name)]
+        with Crew(self.sheets, jobs) as crew:
+            # Typesetting is the slower part, so every failure is reported before it starts.
+            if prints := self.questions or self.solutions:
+                yield from _summaries(_passed(track(crew.run(), "Checking", len(jobs))))
+            # The crew stops first, so that no worker writes to a folder that has been removed.
+            with replacing(self.out, self._earlier_folders()) as new, crew:
+                written = crew.run(Printing(new, self.questions, self.solutions))
+                results = _passed(track(written, "Printing" if prints else "Checking", len(jobs)))
+                notes = [self._record(name, group, new) for name, group in results.items()]
+        if not prints:
+            yield from _summaries(results)
+        yield from filter(None, notes)
+        yield f"Written to {', '.join(str(self.out / name) for name in results)}"
+
+    def _check(self) -> None:
+        names = [sheet.name for sheet in self.sheets]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise InputError(f"Two of the sheets would go to {self.out / twice}. Build them apart.")
+        for sheet in self.sheets if self.recipients else ():
+            variation_of(sheet.template)
+
+    def _jobs(self, name: str) -> list[Job]:
+        jobs = [
+            Job(name, Path(name, _VARIANTS, folder_for(id)), id, self.seed)
+            for id in self.recipients
+        ]
+        return jobs or [Job(name, Path(name))]
+
+    def _earlier_folders(self) -> list[Path]:
+        """A sheet and its variants share a folder, and building one leaves the other."""
+        homes = [self.out / sheet.name for sheet in self.sheets]
+        if not self.recipients:
+            return homes
+        return [folder for home in homes for folder in (home / _VARIANTS).glob("*")]
+
+    def _record(self, name: str, results: Sequence[Result], new: Path) -> str | None:
+        """Write who got what. An earlier record that says otherwise is kept, with a note."""
+        variants = tuple(
+            Variant(id, each.settings, each.job.folder.relative_to(name).as_posix(), aliases)
+            for (id, aliases), each in zip(self.recipients.items(), results, strict=False)
+        )
+        if not variants:
+            return None
+        (new / name / RECORD).write_bytes(Record(name, self.seed, variants).as_bytes())
+        earlier = self.out / name / RECORD
+        if not earlier.is_file() or _agrees(earlier, variants):
+            return None
+        content = earlier.read_bytes()
+        kept = Path(name, f"variants-{hashlib.sha256(content).hexdigest()[:8]}.json")
+        (new / kept).write_bytes(content)
+        return (
+            f"{name}: some earlier variants have changed or gone. If they were handed out, "
+            f"mark them with their own record, now {self.out / kept}"
+        )
+
+
+def _agrees(record: Path, variants: Sequence[Variant]) -> bool:
     try:
-        for name, content in files.items():
-            (staging / name).write_bytes(content)
-        for name in files:
-            (staging / name).replace(folder / name)
-    finally:
-        shutil.rmtree(staging)
-    for file in folder.iterdir():
-        if _FIGURE.fullmatch(file.name) and file.name not in files:
-            file.unlink()
+        earlier = read_record(record).variants
+    except InputError:
+        return False
+    now = {folded(variant.id): variant.settings for variant in variants}
+    return all(now.get(folded(variant.id)) == variant.settings for variant in earlier)
+
+
+def _passed(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """By sheet. It raises `ClaimsFailed` unless all have passed."""
+    groups: dict[str, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result.job.name, []).append(result)
+    failed = ([each for each in group if each.complaints] for group in groups.values())
+    if reports := [_report(group) for group in failed if group]:
+        marks = "@given, @model, @condition or @argued"
+        raise ClaimsFailed(
+            "\n\n".join(reports)
+            + f"\nNothing was written. A relation that is no claim needs := or a mark: {marks}."
+        )
+    return groups
+
+
+def _report(failed: Sequence[Result]) -> str:
+    """One variant is shown in full, since the others mostly fail in the same way."""
+    first, count = failed[0], len(failed[0].complaints)
+    total = count + sum(first.counts.values())
+    summary = f"{first.job.name}: {count} of {total} claims did not pass"
+    if first.job.variant is not None:
+        options = (f"--set {shlex.quote(f'{key}={text}')}" for key, text in first.settings.items())
+        ids = [str(each.job.variant) for each in failed]
+        summary += (
+            f" in variant {ids[0]}, which has\n    {' '.join(options)}\n"
+            f"Variants that fail: {', '.join(ids[:_LISTED])}{', ...' * (len(ids) > _LISTED)} "
+            f"({len(ids)} in all). To rule such numbers out, add to `require` under `variants`"
+        )
+    return "\n\n".join([*first.complaints, summary + "."])
+
+
+def _summaries(groups: Mapping[str, Sequence[Result]]) -> Iterator[str]:
+    return (_summary(name, results) for name, results in groups.items())
+
+
+def _summary(name: str, results: Sequence[Result]) -> str:
+    totals: Counter[str] = Counter()
+    for result in results:
+        totals.update(result.counts)
+    counts = ", ".join(f"{count} {status}" for status, count in totals.items())
+    if results[0].job.variant is None:
+        return f"{name}: {counts}."
+    different = len({tuple(result.settings.items()) for result in results})
+    variants = f"{len(results)} variant{'s' * (len(results) > 1)}"
+    return f"{name}: {variants} verified, {different} different: {counts}."

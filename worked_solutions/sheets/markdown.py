@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from worked_solutions.documents.markdown import find_formulas
 from worked_solutions.sheets.render import (
@@ -19,8 +17,7 @@ from worked_solutions.sheets.render import (
     Prose,
     Row,
 )
-
-_DOTS_PER_INCH = 130
+from worked_solutions.sheets.render.figures import image_of
 
 
 def markdown_files(page: Page, stem: str) -> dict[str, bytes]:
@@ -54,13 +51,9 @@ class _Writer:
 
     def _figure(self, figure: Figure) -> str:
         number = len(self.images) + 1
-        if isinstance(figure.source, Path):
-            suffix, image = figure.source.suffix.lower(), figure.source.read_bytes()
-        else:
-            figure.source.savefig(buffer := io.BytesIO(), format="png", dpi=_DOTS_PER_INCH)
-            suffix, image = ".png", buffer.getvalue()
-        name = f"{self.stem}-figure-{number}{suffix}"
-        self.images[name] = image
+        image = image_of(figure, "svg")
+        name = f"{self.stem}-figure-{number}.{image.extension}"
+        self.images[name] = image.content
         return f"![Figure {number}]({name})\n\n**Figure {number}.** {figure.caption}"
 
 

@@ -169,7 +169,7 @@ def load_sheets(sources: Sequence[str | Path], settings: Sequence[str] = ()) -> 
 
 
 def load_template(source: str | Path) -> Template:
-    name, file = _locate(source)
+    name, file = locate(source)
     front, body = split_front_matter(_read(file))
     fields = read_yaml(front, "the front matter").mapping()
     _check_format(fields, front.place)
@@ -206,7 +206,8 @@ def load_template(source: str | Path) -> Template:
     )
 
 
-def _locate(source: str | Path) -> tuple[str, Path]:
+def locate(source: str | Path) -> tuple[str, Path]:
+    """A sheet's name and its file."""
     path, bundled = Path(source), bundled_sheets()
     if isinstance(source, str) and source in bundled and not (path / "sheet.md").is_file():
         return source, bundled[source] / "sheet.md"

@@ -15,6 +15,7 @@ from worked_solutions.sheets.source import SheetError
 from worked_solutions.sheets.values import Values
 from worked_solutions.sheets.variation import Variation
 
+MAX_VARIANTS = 10_000
 MAX_DRAWS = 5000
 # Working out a sheet's keys is slow, and a mistake in the sheet would refuse every draw.
 MAX_REFUSALS = 25

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -91,6 +91,7 @@ class Verification:
         return {
             "format": FORMAT,
             "sheet": self.sheet.name,
+            "variant": self.sheet.variant,
             "parameters": {k: _plain(v) for k, v in self.sheet.values.parameters.items()},
             "counts": self.counts,
             "claims": [
@@ -109,11 +110,9 @@ class Verification:
         }
 
 
-def verify(sheet: Sheet, track: Callable[[list[Step]], Iterable[Step]] = iter) -> Verification:
-    """`track` is handed the claims, and may show progress as it hands them back."""
+def verify(sheet: Sheet) -> Verification:
     steps = find_steps(sheet)
-    claims = track([step for step in steps if step.check])
-    return Verification(sheet, steps, {step: attempt(step.check) for step in claims if step.check})
+    return Verification(sheet, steps, {step: attempt(step.check) for step in steps if step.check})
 
 
 def _entry(step: Step) -> dict[str, Any]:

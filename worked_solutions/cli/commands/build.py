@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,8 +15,13 @@ from worked_solutions.bundled import DEFAULT_SHEETS
 from worked_solutions.errors import InputError
 
 if TYPE_CHECKING:
-    from worked_solutions.sheets.claims import Step
-    from worked_solutions.sheets.verification import Verification
+    from worked_solutions.sheets.jobs import Result
+
+
+class Pages(StrEnum):
+    ALL = "all"
+    QUESTIONS = "questions"
+    NONE = "none"
 
 
 def command(
@@ -21,7 +29,8 @@ def command(
         list[str] | None,
         typer.Argument(
             metavar="[SHEET]...",
-            help="A sheet's folder, or a bundled sheet's name. By default, the bundled sheets.",
+            help="A sheet's folder, or a bundled sheet's name. "
+            f"By default, {' and '.join(DEFAULT_SHEETS)}.",
         ),
     ] = None,
     out: Annotated[
@@ -35,45 +44,97 @@ def command(
             help="Change a parameter, in each sheet that has it. May be repeated.",
         ),
     ] = None,
+    variants: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Build the variants 1 to N.")
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Build a variant for each student listed.")
+    ] = None,
+    id_column: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="The roster's column of students' ids.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="The seed of the variants.  [default: 0]")
+    ] = None,
+    pages: Annotated[
+        Pages, typer.Option("--print", help="Which pages to print. All are checked in any case.")
+    ] = Pages.ALL,
+    watch: Annotated[bool, typer.Option("--watch", help="Build again on each save.")] = False,
 ) -> None:
     """Check every formula of a sheet, and print its questions and solutions."""
-    from worked_solutions.sheets.building import replace_output, sheet_files
-    from worked_solutions.sheets.sheet import load_sheets
-    from worked_solutions.sheets.verification import verify
+    if variants and roster:
+        raise InputError("Give --variants or --roster, not both.")
+    if id_column and not roster:
+        raise InputError("--id-column names a column of a roster. Add --roster CSV.")
+    if seed is not None and not (variants or roster):
+        raise InputError("--seed chooses variants. Add --variants N or --roster CSV.")
 
-    loaded = load_sheets(sheets or DEFAULT_SHEETS, settings or ())
-    names = [sheet.name for sheet in loaded]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise InputError(f"Two of the sheets would both go to {out / twice}. Build them apart.")
-    verifications = [verify(sheet, _with_progress) for sheet in loaded]
-    if failed := [each for each in verifications if each.failures]:
-        for verification in failed:
-            _complain(verification)
+    from worked_solutions.sheets.building import Build, ClaimsFailed
+    from worked_solutions.sheets.sheet import load_sheets, locate
+
+    sources = sheets or DEFAULT_SHEETS
+
+    def build() -> bool:
+        loaded = load_sheets(sources, settings or ())
+        recipients = _recipients(variants, roster, id_column)
+        printed = pages is not Pages.NONE, pages is Pages.ALL
+        try:
+            for line in Build(loaded, out, recipients, seed or 0, *printed).run(_with_progress):
+                typer.echo(line)
+        except ClaimsFailed as failure:
+            typer.echo(failure, err=True)
+            return False
+        return True
+
+    if watch:
+        _watch(build, [*(locate(source)[1] for source in sources), *filter(None, [roster])])
+    elif not build():
         raise typer.Exit(1)
-    # Nothing is written until every sheet has been typeset.
-    for verification, files in [(each, sheet_files(each)) for each in verifications]:
-        name = verification.sheet.name
-        replace_output(out / name, files)
-        counts = ", ".join(f"{count} {status}" for status, count in verification.counts.items())
-        typer.echo(f"{name}: {counts}. Written to {out / name}")
 
 
-def _with_progress(claims: list[Step]) -> Iterable[Step]:
+def _recipients(
+    variants: int | None, roster: Path | None, id_column: str | None
+) -> dict[str, tuple[str, ...]]:
+    from worked_solutions.sheets.roster import read_roster
+    from worked_solutions.sheets.variants import MAX_VARIANTS
+
+    found = read_roster(roster, id_column) if roster else None
+    if (len(found.students) if found else variants or 0) > MAX_VARIANTS:
+        raise InputError(f"A build makes at most {MAX_VARIANTS} variants.")
+    if found is None:
+        return {str(number + 1): () for number in range(variants or 0)}
+    typer.echo(f"{roster}: {len(found.students)} students, by the column `{found.column}`.")
+    return found.students
+
+
+def _watch(build: Callable[[], bool], files: Sequence[Path]) -> None:
+    from worked_solutions.sheets.watching import saves
+
+    with suppress(KeyboardInterrupt):
+        for _ in saves(files):
+            try:
+                build()
+            except (InputError, OSError) as error:
+                typer.echo(f"error: {error}", err=True)
+            except Exception:
+                # A half-written sheet.py can fail in any library, and the next save may mend it.
+                traceback.print_exc()
+            typer.echo("Watching for changes. Ctrl-C stops.")
+
+
+def _with_progress(results: Iterable[Result], stage: str, total: int) -> Iterable[Result]:
+    from rich import progress
     from rich.console import Console
-    from rich.progress import track
 
     console = Console(stderr=True)
-    return track(
-        claims, "Checking", console=console, transient=True, disable=not console.is_terminal
-    )
-
-
-def _complain(verification: Verification) -> None:
-    for step in verification.failures:
-        typer.echo(verification.complaint(step) + "\n", err=True)
-    typer.echo(
-        f"{verification.sheet.name}: {len(verification.failures)} of {len(verification.outcomes)} "
-        "claims did not pass. Nothing was written.\n"
-        "A relation that is no claim needs := or a mark: @given, @model, @condition or @argued.",
-        err=True,
-    )
+    with progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn(stage),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        yield from bar.track(results, total)

@@ -1,8 +1,5 @@
 """A page of prose, mathematics and figures as HTML, PDF and LaTeX."""
 
-from functools import cache
-
-from worked_solutions.sheets.render.figures import for_print
 from worked_solutions.sheets.render.html import (
     blocks_html,
     html_document,
@@ -48,9 +45,8 @@ __all__ = [
 
 def render_files(page: Page, stem: str) -> dict[str, bytes]:
     """`stem.html`, `stem.pdf`, `stem.tex` and the figures that the last includes, by file name."""
-    draw = cache(for_print)  # Drawing is slow, and two of the outputs take the same images.
     return {
         f"{stem}.html": page_html(page).encode(),
-        f"{stem}.pdf": page_pdf(page, draw),
-        **page_tex(page, stem, draw),
+        f"{stem}.pdf": page_pdf(page),
+        **page_tex(page, stem),
     }

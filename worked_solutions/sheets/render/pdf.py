@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from worked_solutions.sheets.render.figures import Image, for_print
+from worked_solutions.sheets.render.figures import for_print
 from worked_solutions.sheets.render.layout import Line
 from worked_solutions.sheets.render.marks import LOOKS
 from worked_solutions.sheets.render.mathml import Formula
@@ -19,10 +19,10 @@ from worked_solutions.sheets.render.writer import Column, Style
 _STYLES = {"em": "emph", "strong": "strong", "s": "strike", "code": "typewriter"}
 
 
-def page_pdf(page: Page, draw: Callable[[Figure], Image] = for_print) -> bytes:
+def page_pdf(page: Page) -> bytes:
     import typst
 
-    writer = _Typst(draw)
+    writer = _Typst()
     walk = Walk(writer, page.macros)
     source = (
         (files(__package__) / "page.typ").read_text("utf-8")
@@ -47,8 +47,7 @@ def _array(items: Iterable[str]) -> str:
 class _Typst:
     widest_piece = 30.0
 
-    def __init__(self, draw: Callable[[Figure], Image]) -> None:
-        self.draw = draw
+    def __init__(self) -> None:
         self.images: dict[str, bytes] = {}
 
     def text(self, plain: str) -> str:
@@ -107,7 +106,7 @@ class _Typst:
         return f"#ruled-table({_array(column.align for column in columns)},{cells})\n"
 
     def figure(self, figure: Figure, number: int, caption: str) -> str:
-        image = self.draw(figure)
+        image = for_print(figure)
         name = f"figure-{number}.{image.extension}"
         self.images[name] = image.content
         alt = string(printable(figure.alt or figure.caption))

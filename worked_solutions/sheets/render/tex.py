@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 
-from worked_solutions.sheets.render.figures import Image, for_print
+from worked_solutions.sheets.render.figures import for_print
 from worked_solutions.sheets.render.layout import Line
 from worked_solutions.sheets.render.marks import LOOKS
 from worked_solutions.sheets.render.mathml import Formula
@@ -23,11 +23,9 @@ _LINES_ON_A_PAGE = 30
 _SHRINKABLE_INLINE = 20
 
 
-def page_tex(
-    page: Page, stem: str, draw: Callable[[Figure], Image] = for_print
-) -> dict[str, bytes]:
+def page_tex(page: Page, stem: str) -> dict[str, bytes]:
     """`stem.tex` and the figures that it includes."""
-    writer = _Tex(re.sub(r"[^A-Za-z0-9-]+", "-", stem), draw)
+    writer = _Tex(re.sub(r"[^A-Za-z0-9-]+", "-", stem))
     walk = Walk(writer, page.macros)
     title = rf"\sheettitle{{{walk.phrase(page.title)}}}{{{walk.phrase(page.subtitle)}}}"
     body = walk.page(page.blocks)
@@ -47,9 +45,8 @@ def _environment(name: str, content: str, arguments: str = "") -> str:
 class _Tex:
     widest_piece = 30.0
 
-    def __init__(self, stem: str, draw: Callable[[Figure], Image]) -> None:
+    def __init__(self, stem: str) -> None:
         self.stem = stem
-        self.draw = draw
         self.images: dict[str, bytes] = {}
         self.formulas: list[Formula] = []
 
@@ -129,7 +126,7 @@ class _Tex:
         return "".join(tables)
 
     def figure(self, figure: Figure, number: int, caption: str) -> str:
-        image = self.draw(figure)
+        image = for_print(figure)
         name = f"{self.stem}-figure-{number}.{image.extension}"
         self.images[name] = image.content
         return f"\\captioned{{{name}}}{{{number}}}{{{caption}}}\n\n"

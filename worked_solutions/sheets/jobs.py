@@ -1,0 +1,134 @@
+"""Verify or print sheets and variants, on several cores if there is enough to do."""
+
+from __future__ import annotations
+
+import gc
+import json
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from worked_solutions.sheets.markdown import markdown_files
+from worked_solutions.sheets.pages import questions_page, solutions_page
+from worked_solutions.sheets.render import render_files
+from worked_solutions.sheets.sheet import Sheet, load_sheet
+from worked_solutions.sheets.variants import draw_variant
+from worked_solutions.sheets.verification import Verification, verify
+
+_MAX_WORKERS = 8
+# Starting a worker costs about as much as this many variants.
+_VARIANTS_PER_WORKER = 4
+
+
+@dataclass(frozen=True)
+class Job:
+    """The sheet called `name`, or a variant of it. `folder` is within the output's."""
+
+    name: str
+    folder: Path
+    variant: str | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Printing:
+    out: Path
+    questions: bool
+    solutions: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    job: Job
+    settings: Mapping[str, str]
+    counts: Mapping[str, int]
+    complaints: Sequence[str]
+
+
+class Crew(ExitStack):
+    """A job goes to the same worker each time, which remembers its values and verdicts."""
+
+    def __init__(self, sheets: Sequence[Sheet], jobs: Sequence[Job]) -> None:
+        super().__init__()
+        self.sheets, self.jobs = {sheet.name: sheet for sheet in sheets}, jobs
+        useful = max(len(sheets), len(jobs) // _VARIANTS_PER_WORKER)
+        count = min(_cores(), useful, _MAX_WORKERS)
+        # Typst and BLAS keep threads, which a forked process would wait on for ever.
+        context = multiprocessing.get_context("spawn")
+        self.workers = [
+            ProcessPoolExecutor(1, context, _start_worker) for _ in range(count if count > 1 else 0)
+        ]
+        for worker in self.workers:
+            self.callback(worker.shutdown)
+
+    def run(self, printing: Printing | None = None) -> Iterator[Result]:
+        """Verify each job and, with `printing`, write its files if it passes. In order."""
+        if not self.workers:
+            yield from (_do(self.sheets[job.name], job, printing) for job in self.jobs)
+            return
+        futures = []
+        for number, job in enumerate(self.jobs):
+            sheet, worker = self.sheets[job.name], self.workers[number % len(self.workers)]
+            source = sheet.template.file, tuple(sheet.settings.items())
+            futures.append(worker.submit(_do_in_worker, source, job, printing))
+            self.callback(futures[-1].cancel)
+        yield from (future.result() for future in futures)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Nearly all that a worker allocates is kept in caches, so frequent collection is wasted.
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+_Source = tuple[Path, tuple[tuple[str, str], ...]]
+
+
+@cache
+def _loaded(source: _Source) -> Sheet:
+    return load_sheet(source[0], dict(source[1]))
+
+
+def _do_in_worker(source: _Source, job: Job, printing: Printing | None) -> Result:
+    return _do(_loaded(source), job, printing)
+
+
+def _do(base: Sheet, job: Job, printing: Printing | None) -> Result:
+    sheet = base if job.variant is None else draw_variant(base, job.variant, job.seed)
+    verification = verify(sheet)
+    complaints = [verification.complaint(step) for step in verification.failures]
+    if printing and not complaints:
+        (folder := printing.out / job.folder).mkdir(parents=True)
+        for name, content in _files(verification, printing).items():
+            (folder / name).write_bytes(content)
+    return Result(job, sheet.settings, verification.counts, complaints)
+
+
+def _files(verification: Verification, printing: Printing) -> dict[str, bytes]:
+    report = json.dumps(verification.as_json(), indent=1, ensure_ascii=False) + "\n"
+    files = {"verification.json": report.encode()}
+    if printing.questions:
+        files |= render_files(questions_page(verification.sheet), "questions")
+    if printing.solutions:
+        page = solutions_page(verification)
+        files |= render_files(page, "solutions") | markdown_files(page, "solutions")
+    return files
