@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Literal
 
 from worked_solutions.judge import Slip, Verdict
+
+Decimal = Literal[".", ","] | None
 
 
 class Outcome(StrEnum):
@@ -32,7 +35,7 @@ class Reason(StrEnum):
     UNKNOWN_SYMBOL = "unknown_symbol"
     WORKING = "working"
     MAY_FOLLOW = "may_follow"
-    SPREADSHEET = "spreadsheet"
+    FILE = "file"
     GAVE_UP = "gave_up"
 
 
@@ -66,14 +69,26 @@ class Mark:
 
     @property
     def slip(self) -> Slip | None:
-        return self.verdict.slip if self.verdict and self.outcome is Outcome.WRONG else None
+        is_wrong = self.outcome is Outcome.WRONG
+        return self.verdict.slip if is_wrong and self.verdict is not None else None
+
+    @property
+    def is_refuted(self) -> bool:
+        """Wrong by the engine's verdict, as against unfinished or ruled so."""
+        return self.outcome is Outcome.WRONG and self.reason is Reason.VERDICT
+
+    def changed(self, outcome: Outcome, reason: Reason, message: str) -> Mark:
+        """With all the marks, none, or none yet, as the new outcome says."""
+        earned = self.out_of if outcome in (Outcome.RIGHT, Outcome.FOLLOW_THROUGH) else 0
+        marks = None if outcome is Outcome.REVIEW else earned
+        return replace(self, outcome=outcome, marks=marks, reason=reason, message=message)
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """`credit` is the share of the marks, from 0 to 1, for a wrong answer with that kind of slip."""
+    """`credit` is the share of the marks, 0 to 1, for a wrong answer with that kind of slip."""
 
-    decimal: str | None = None
+    decimal: Decimal = None
     credit: Mapping[str, float] = field(default_factory=dict)
-    # Naming slips is most of the cost of a wrong answer.
+    # Naming the slip is most of the cost of a wrong answer. `credit` needs it, and turns it on.
     slips: bool = True

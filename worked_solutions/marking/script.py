@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 
 from worked_solutions.judge import Status
 from worked_solutions.marking.grading import DEFAULT_RULES, mark_answer
 from worked_solutions.marking.marks import Mark, Outcome, Reason, Rules
 from worked_solutions.sheets.answers import Answer
 from worked_solutions.sheets.ties import judge_follow_through
+
+Follows = Callable[[Answer, str, str], bool | None]
 
 
 def mark_script(
@@ -19,36 +20,35 @@ def mark_script(
     marks: dict[str, Mark] = {}
     for answer in answers.values():
         mark = mark_answer(answer, responses.get(answer.id, ""), rules)
-        earlier = marks.get(answer.follows.source) if answer.follows else None
-        if earlier and may_follow(mark, earlier):
-            mark = follow_through(answer, mark, earlier)
-        marks[answer.id] = mark
+        marks[answer.id] = followed_through(answer, mark, marks, follows)
     return marks
 
 
-def may_follow(mark: Mark, earlier: Mark) -> bool:
-    """Whether `mark` is wrong in a way that the earlier answer might account for."""
-    if mark.outcome is not Outcome.WRONG or mark.reason is not Reason.VERDICT:
-        return False
-    if earlier.outcome is Outcome.RIGHT:
-        return earlier.verdict is not None and earlier.verdict.status is Status.ROUNDED
-    return earlier.reason not in (Reason.BLANK, Reason.UNFINISHED)
+def follows(answer: Answer, earlier: str, value: str) -> bool | None:
+    """Whether `value` is what the earlier answer leads to; None if that cannot be settled."""
+    found = judge_follow_through(answer, earlier, value)
+    return True if found.is_settled else False if found.status == Status.REFUTED else None
 
 
-def follow_through(answer: Answer, mark: Mark, earlier: Mark) -> Mark:
-    """`mark` again, in the light of the student's own earlier answer."""
-    is_understood = earlier.value and earlier.outcome is not Outcome.REVIEW
-    found = judge_follow_through(answer, earlier.value, mark.value) if earlier.value else None
-    if found and found.is_settled:
-        message = f"It follows from the answer given to {earlier.id}."
-        return _changed(mark, Outcome.FOLLOW_THROUGH, mark.out_of, Reason.FOLLOWS, message)
-    if found and found.status == Status.REFUTED and is_understood:
+def misleading_source(answer: Answer, marks: Mapping[str, Mark]) -> Mark | None:
+    """The earlier answer that this one builds on, unless it is exactly right or of no use."""
+    earlier = marks.get(answer.follows.source) if answer.follows else None
+    if earlier is None or earlier.reason in (Reason.BLANK, Reason.UNFINISHED):
+        return None
+    is_rounded = earlier.verdict is not None and earlier.verdict.status is Status.ROUNDED
+    return earlier if earlier.outcome is not Outcome.RIGHT or is_rounded else None
+
+
+def followed_through(answer: Answer, mark: Mark, marks: Mapping[str, Mark], test: Follows) -> Mark:
+    """`mark` again, in the light of the student's earlier `marks`."""
+    earlier = misleading_source(answer, marks)
+    if earlier is None or not mark.is_refuted:
         return mark
-    message = (
-        f"It is not the expected answer, but may follow from the answer given to {earlier.id}."
-    )
-    return _changed(mark, Outcome.REVIEW, None, Reason.MAY_FOLLOW, message)
-
-
-def _changed(mark: Mark, outcome: Outcome, marks: float | None, reason: Reason, why: str) -> Mark:
-    return replace(mark, outcome=outcome, marks=marks, reason=reason, message=why)
+    found = test(answer, earlier.value, mark.value) if earlier.value else None
+    if found:
+        message = f"It follows from the answer given to {earlier.id}."
+        return mark.changed(Outcome.FOLLOW_THROUGH, Reason.FOLLOWS, message)
+    if found is False and earlier.outcome is not Outcome.REVIEW:
+        return mark
+    message = f"It is not the key, but may follow from the answer given to {earlier.id}."
+    return mark.changed(Outcome.REVIEW, Reason.MAY_FOLLOW, message)

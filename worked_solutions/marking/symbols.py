@@ -12,7 +12,7 @@ from derive.notation import tree as t
 from worked_solutions.sheets.answers import Answer, named_in
 
 _ALWAYS_KNOWN = ("e", r"\pi", "I")
-_EQUATING = {"=", ":=", "approx"}
+EQUATING = {"=", ":=", "approx"}
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _operations(tree: t.Node) -> Iterator[str]:
 def without_labels(tree: t.Node) -> t.Node:
     """The value in `w = ... = value`, also in each item of a list."""
     match tree:
-        case t.Chain(sides, operators) if set(operators) <= {*_EQUATING, "propto"}:
+        case t.Chain(sides, operators) if set(operators) <= {*EQUATING, "propto"}:
             return sides[-1]
         case t.Chain((_, members), ("in",)):
             return members

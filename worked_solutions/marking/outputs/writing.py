@@ -1,0 +1,81 @@
+"""Write every output aside, and only then rename each over the one before."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from worked_solutions.errors import InputError
+from worked_solutions.marking.outputs import records
+from worked_solutions.marking.outputs.pages import SIGNATURE, feedback_page, file_name
+from worked_solutions.marking.outputs.report import report_page
+from worked_solutions.marking.results import Marking
+from worked_solutions.marking.rulings import (
+    FORMAT,
+    OVERRIDE_COLUMNS,
+    OVERRIDES_FILE,
+    REVIEW_FILE,
+    written_rows,
+)
+from worked_solutions.marking.tables import as_csv
+from worked_solutions.sheets.render.fonts import font_faces
+
+_FEEDBACK = "feedback"
+_TABLES = {
+    "marks.csv": records.marks_csv,
+    "moodle-import.csv": records.moodle_csv,
+    "canvas-import.csv": records.canvas_csv,
+}
+
+
+def check_destination(folder: Path, inputs: Sequence[Path]) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Choose another folder with --out.")
+    outputs = {(folder / name).resolve() for name in (*_TABLES, REVIEW_FILE)}
+    for path in inputs:
+        if path.resolve() in outputs or folder.resolve().is_relative_to(path.resolve()):
+            raise InputError(f"The marks would be written over or into {path}. Change --out.")
+
+
+def write_outputs(folder: Path, marking: Marking) -> None:
+    (folder / _FEEDBACK).mkdir(parents=True, exist_ok=True)
+    staging = Path(tempfile.mkdtemp(prefix=".marking-", dir=folder))
+    try:
+        (staging / _FEEDBACK).mkdir()
+        names = []
+        for name, pieces in _files(marking):
+            with (staging / name).open("wb") as file:
+                file.writelines(pieces)
+            names.append(name)
+        _replace_review(folder, staging, marking)
+        for name in names:
+            (staging / name).replace(folder / name)
+    finally:
+        shutil.rmtree(staging)
+    if not (folder / OVERRIDES_FILE).exists():
+        (folder / OVERRIDES_FILE).write_bytes(as_csv([[*OVERRIDE_COLUMNS, FORMAT]]))
+    for stale in set((folder / _FEEDBACK).glob("*.html")) - {folder / name for name in names}:
+        if SIGNATURE.encode() in stale.read_bytes()[:200]:
+            stale.unlink()
+
+
+def _files(marking: Marking) -> Iterator[tuple[str, Iterable[bytes]]]:
+    for result in marking.results:
+        yield f"{_FEEDBACK}/{file_name(result.student)}", [feedback_page(marking.title, result)]
+    yield f"{_FEEDBACK}/fonts.css", [font_faces("").encode()]
+    yield "report.html", [report_page(marking)]
+    yield "marks.json", records.marks_json(marking)
+    for name, table in _TABLES.items():
+        yield name, [table(marking)]
+
+
+def _replace_review(folder: Path, staging: Path, marking: Marking) -> None:
+    """It is read again at the last moment, to keep any ruling that was saved during the run."""
+    with (staging / REVIEW_FILE).open("wb") as file:
+        file.write(records.review_csv(marking, written_rows(folder)))
+        file.flush()
+        os.fsync(file.fileno())
+    (staging / REVIEW_FILE).replace(folder / REVIEW_FILE)

@@ -1,0 +1,1 @@
+"""From the files that a lecturer has, to each student's attempts."""

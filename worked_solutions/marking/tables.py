@@ -1,0 +1,155 @@
+"""Rows of text from a CSV or xlsx file, and CSV that a spreadsheet will not run."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+from worked_solutions.errors import InputError
+
+MAX_BYTES = 200_000_000
+_TITLE_ROWS = 30
+_DELIMITERS = (",", ";", "\t", "|")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
+
+IsHeader = Callable[[Sequence[str]], bool]
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every row is as wide as the header, and none is empty."""
+
+    path: Path
+    header: Sequence[str]
+    rows: Sequence[Row]
+
+    def column(self, *names: str) -> int | None:
+        """The place of the first of `names` that is a heading, however it is spelt."""
+        headings = [plain(heading) for heading in self.header]
+        return next((headings.index(n) for n in map(plain, names) if n in headings), None)
+
+    def error(self, row: Row, message: str) -> InputError:
+        return InputError(f"{self.path}, row {row.number}: {message}")
+
+
+def plain(heading: str) -> str:
+    """Without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def read_table(path: Path, is_header: IsHeader) -> Table | None:
+    """Titles above the header are passed over. None if there is no header."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file or folder.")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".zip", ".pdf"):
+        advice = "Unpack it" if path.suffix.lower() == ".zip" else "Save it as .xlsx or CSV"
+        raise InputError(f"{path}: I cannot read {path.suffix} files. {advice} first.")
+    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+    for rows in _worksheets(path) if is_workbook else _by_each_delimiter(path):
+        for row in islice((row for row in rows if any(row.cells)), _TITLE_ROWS):
+            if is_header(row.cells):
+                return _table(path, row.cells, rows, may_shift=not is_workbook)
+    return None
+
+
+def _table(path: Path, header: Sequence[str], rest: Iterable[Row], *, may_shift: bool) -> Table:
+    rows = [row for row in rest if any(row.cells) and row.cells != header]
+    width = len(header)
+    usual = max(width, min((len(row.cells) for row in rows), default=0))
+    padded = [Row(row.number, [*row.cells, *[""] * width][:width]) for row in rows]
+    table = Table(path, header, padded)
+    for row in rows:
+        if any(row.cells[width:]) or (may_shift and len(row.cells) > usual):
+            raise table.error(
+                row,
+                f"it has {len(row.cells)} cells but the header has {width}. "
+                "Put an answer that holds the separator in double quotes.",
+            )
+    return table
+
+
+def _by_each_delimiter(path: Path) -> Iterator[Iterator[Row]]:
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    csv.field_size_limit(MAX_BYTES)
+
+    def rows(delimiter: str) -> Iterator[Row]:
+        # The closing line shows whether a quotation mark has swallowed the end of the file.
+        lines = io.StringIO(text + "\n\0")
+        records = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+        for number, cells in enumerate(records[:-1], 1):
+            yield Row(number, [_cleaned(cell) for cell in cells])
+        if records[-1] != ["\0"] and len(records) > _first_filled(records) + 1:
+            raise InputError(f'{path}, row {len(records)}: a " is opened and never closed.')
+
+    first = text[:20_000]
+    return (rows(each) for each in _DELIMITERS if each in first or each == ",")
+
+
+def _first_filled(records: Sequence[Sequence[str]]) -> int:
+    return next((at for at, cells in enumerate(records) if len(cells) > 1), len(records))
+
+
+def _worksheets(path: Path) -> Iterator[Iterator[Row]]:
+    from openpyxl import load_workbook
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles, which are not used.
+            # Formulas are read as written: an answer `-x/2` is often stored as `=-x/2`.
+            book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True)
+    except (BadZipFile, KeyError):
+        raise InputError(f"{path} is not an xlsx workbook, or has a password.") from None
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()
+        yield (Row(n, [_shown(cell) for cell in cells]) for n, cells in enumerate(sheet.rows, 1))
+
+
+def _shown(cell: Any) -> str:
+    if isinstance(cell.value, float | int):
+        # 1.30 is stored as 1.3, and its last digit survives only in the format.
+        text, places = f"{cell.value:.15g}", re.fullmatch(r"0\.(0+)", cell.number_format or "")
+        padded = f"{cell.value:.{len(places[1])}f}" if places else text
+        return padded if float(padded) == float(text) else text
+    return "" if cell.value is None else _cleaned(str(cell.value).replace("_x000D_", ""))
+
+
+def _cleaned(cell: str) -> str:
+    """Without the `'` that guards a cell against being taken for a formula."""
+    cell = _INVISIBLE.sub("", cell).replace("\xa0", " ").strip()
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
+def as_csv(rows: Iterable[Iterable[str | float | None]], encoding: str = "utf-8-sig") -> bytes:
+    """By default with the byte-order mark, without which Excel misreads Greek letters."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_guarded, row) for row in rows)
+    return text.getvalue().encode(encoding, "replace")
+
+
+def _guarded(cell: str | float | None) -> str:
+    if isinstance(cell, str):
+        return "'" + cell if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+    return "" if cell is None else number(cell)
+
+
+def number(marks: float) -> str:
+    return f"{marks:.4f}".rstrip("0").removesuffix(".")
