@@ -72,7 +72,7 @@ def test_a_port_in_use_is_reported():
 
 def test_without_the_extra_the_command_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "fastapi", None)
-    with pytest.raises(InputError, match=r"pip install 'worked-solutions\[web\]'"):
+    with pytest.raises(InputError, match=r"pip install '\.\[web\]'"):
         serve.command()
 
 
