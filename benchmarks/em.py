@@ -18,7 +18,7 @@ from numeric.models.arrays import Reals
 
 COMPONENTS = 20
 # Rows, pixels, iterations, rounds.
-CASES = ((1000, 64, 50, 15), (60_000, 784, 50, 2))
+CASES = ((1000, 64, 50, 15), (60_000, 784, 20, 1))
 
 
 def sample(n_rows: int, n_pixels: int) -> Reals:

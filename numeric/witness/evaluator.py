@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial, reduce
 from typing import Any
 
-from flint import arb
+from flint import arb, ctx
 
 from derive.meaning.context import Context, Fact
 from derive.meaning.scopes import free_symbols
@@ -38,6 +38,7 @@ _OF_SEVERAL: dict[str, Callable[[Value, Value], Value]] = {
     "root": functions.root,
     "hadamard": operator.mul,
 }
+_ARITHMETIC = frozenset({tree.Add, tree.Neg, tree.Mul, tree.Div, tree.Pow, tree.Call})
 _SLOW = (tree.Statistic, tree.Integral, tree.Derivative, tree.Apply)
 
 
@@ -54,10 +55,17 @@ class Evaluator:
         self._shared: dict[Node, Evaluate] = {}
         self._indices: list[Cell] = []
         self._nodes = 0
+        self._varying = 0  # Of those, how many may have another value at another point.
 
     def compile(self, node: Node) -> Evaluate:
         self._nodes += 1
-        return _COMPILERS[type(node)](self, node)
+        kind, before = type(node), self._varying
+        evaluate = _COMPILERS[kind](self, node)
+        if kind not in _ARITHMETIC:
+            self._varying += not _is_fixed(node)
+        elif self._varying == before:
+            return _remembered(evaluate)
+        return evaluate
 
     def shared(self, node: Node) -> Evaluate:
         """For sizes, bounds and parameters, which are met again and again."""
@@ -108,6 +116,8 @@ class Evaluator:
 
     def cell(self, symbol: Symbol) -> Callable[[World], Cell]:
         name, indices = symbol.name, [self.compile(index) for index in symbol.indices]
+        if not indices:
+            return lambda _: (name, ())
         return lambda world: (name, tuple([integer(index(world)) for index in indices]))
 
     def condition(self, node: Node) -> Callable[[World], bool]:
@@ -171,8 +181,8 @@ class Evaluator:
         return total
 
     def _neg(self, node: tree.Neg) -> Evaluate:
-        operand, minus_one = self.compile(node.operand), -ONE
-        return lambda world: multiply(operand(world), minus_one)
+        operand = self.compile(node.operand)
+        return lambda world: each(operator.neg, operand(world))
 
     def _mul(self, node: tree.Mul) -> Evaluate:
         first, *others = (self.compile(factor) for factor in node.factors or (tree.ONE,))
@@ -279,6 +289,22 @@ class Evaluator:
             raise Undefined
 
         return chosen
+
+
+def _is_fixed(node: Node) -> bool:
+    return type(node) is tree.Constant or (type(node) is tree.Number and node.last_place is None)
+
+
+def _remembered(evaluate: Evaluate) -> Evaluate:
+    """For a part such as √(2π), which depends only on the precision."""
+    values: dict[int, Value] = {}
+
+    def constant(world: World) -> Value:
+        if (value := values.get(ctx.prec)) is None:
+            value = values[ctx.prec] = evaluate(world)
+        return value
+
+    return constant
 
 
 def _power(base: Value, exponent: Scalar) -> Value:

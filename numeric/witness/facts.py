@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -42,9 +42,12 @@ class _Rule:
         self.is_random = evaluator.is_random(fact.statement)
         self.is_equation = isinstance(fact.statement, Relation) and fact.statement.operator == "="
         self._places = {index: _places(fact.statement, index) for index in fact.for_all}
+        self._only = [_Instance(self, ())]
 
-    def instances(self, world: World) -> Iterator[_Instance]:
+    def instances(self, world: World) -> Iterable[_Instance]:
         """One for each choice of indices at which some member has been looked at."""
+        if not self.for_all:
+            return self._only
         ranges = [self._range(world, index) for index in self.for_all]
         if prod(map(len, ranges)) > _MAX_INSTANCES:
             raise OutOfReach("a given has to hold for too many indices")
@@ -96,6 +99,8 @@ class _Instance:
         """A fact about random symbols holds in every outcome, as far as those can be listed."""
         rule = self.rule
         world.meter.spend(_WORK_PER_INSTANCE)
+        if not (rule.for_all or rule.is_random):
+            return [evaluate(world)]
         values: dict[Cell, Scalar] = {
             (i.name, ()): fmpq(n) for i, n in zip(rule.for_all, self.indices, strict=True)
         }

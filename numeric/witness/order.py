@@ -29,6 +29,8 @@ _QUADRATURE = arb(2) ** -25
 
 
 def compare(x: Scalar, y: Scalar, approximate: bool = False) -> Order:
+    if type(x) is fmpq and type(y) is fmpq:
+        return Order.EQUAL if x == y else Order.MORE if x > y else Order.LESS
     difference = plain(x - y)
     if difference > 0 or difference < 0:
         is_narrow = (

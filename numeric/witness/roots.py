@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import count, pairwise
+from itertools import count, groupby, pairwise
 from math import inf
 from typing import Any
 
@@ -143,12 +143,12 @@ def _value(f: Line, x: Scalar) -> Scalar | None:
 
 
 def _scan(f: Line, landmarks: Iterable[Scalar]) -> list[Scalar]:
-    places = set(_GRID)
+    places = list(_GRID)
     for landmark in landmarks:
         with suppress(Unsure):
             centre = midpoint(landmark)
-            places.update([centre, *(centre + step for step in _BESIDE)])
-    samples = [(x, y) for x in sorted(places) if (y := _value(f, x)) is not None]
+            places += [centre, *(centre + step for step in _BESIDE)]
+    samples = [(x, y) for x, _ in groupby(sorted(places)) if (y := _value(f, x)) is not None]
     found = list(_touching(f, samples))
     zero = [is_zero(y) for _, y in samples]
     # Of a stretch on which `f` vanishes, only the ends are of interest.

@@ -12,7 +12,7 @@ from flint import ctx
 
 from derive.meaning.claim import Claim, Equal, Holds
 from derive.meaning.context import Context
-from derive.notation.tree import INFINITY, Node, Number, Relation, Symbol, walk
+from derive.notation.tree import INFINITY, Constant, Node, Number, Relation, Symbol, walk
 from numeric.witness import rounding
 from numeric.witness.bounds import plainly_contradictory
 from numeric.witness.checks import Check, Finding
@@ -69,7 +69,7 @@ def _tailor(evaluator: Evaluator, trees: Sequence[Node], facts: Sequence[Node]) 
     """Suit the draws to what is written."""
     nodes = [node for tree in (*trees, *facts) for node in walk(tree)]
     evaluator.sampler.literals = [rational(n.value) for n in nodes if isinstance(n, Number)]
-    evaluator.functions.decaying = INFINITY in nodes
+    evaluator.functions.decaying = INFINITY in (n for n in nodes if isinstance(n, Constant))
     about = evaluator.context.about
     for node in nodes:
         if isinstance(node, Relation) and node.operator == "=":

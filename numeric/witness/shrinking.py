@@ -15,7 +15,8 @@ from numeric.witness.styles import Style
 from numeric.witness.world import Knob, World
 
 _SIMPLE = [fmpq(0), fmpq(1), fmpq(2), fmpq(-1), fmpq(3), fmpq(-2), fmpq(1, 2), fmpq(4), fmpq(1, 4)]
-_RANK = {value: rank for rank, value in enumerate(_SIMPLE)}
+# Keyed by whole numbers, since hashing a rational is slow.
+_RANK = {(int(x.p), int(x.q)): rank for rank, x in enumerate(_SIMPLE)}
 _SIZES = ((1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 4))
 _MAX_TRIALS = 60
 _WORK_TO_REDRAW, _WORK_TO_SIMPLIFY = 8_000, 25_000
@@ -24,7 +25,8 @@ _WORK_TO_REDRAW, _WORK_TO_SIMPLIFY = 8_000, 25_000
 def _ugliness(x: Scalar) -> int:
     if type(x) is not fmpq:
         return 200
-    return _RANK.get(x, 8 + int(x.p.bit_length() + 2 * x.q.bit_length()))
+    p, q = int(x.p), int(x.q)
+    return _RANK.get((p, q), 8 + p.bit_length() + 2 * q.bit_length())
 
 
 def _cost(finding: Finding) -> int:
@@ -100,14 +102,17 @@ def _simplified(check: Check, best: Finding, limit: int) -> Finding:
 
 def _simpler(check: Check, world: World, knob: Knob) -> list[Scalar]:
     current = world.knobs[knob]
-    candidates = list(_SIMPLE)
-    if current not in _SIMPLE:
+    if (ugliness := _ugliness(current)) == 0:
+        return []
+    candidates = _SIMPLE[:ugliness]
+    if ugliness >= len(_SIMPLE):
         with suppress(NoValue):
             centre = midpoint(current)
             size = len(str(abs(centre.p))) - len(str(centre.q))
             units = (fmpq(10) ** (size - digits) for digits in (0, 1, 2, 4))
-            candidates += ((centre / unit).round() * unit for unit in units)
+            rounded = ((centre / unit).round() * unit for unit in units)
+            candidates += (x for x in rounded if _ugliness(x) < ugliness)
     domain = check.evaluator.sampler.domain(world, knob)
-    usable = [x for x in candidates if _ugliness(x) < _ugliness(current) and x in domain]
+    usable = [x for x in candidates if x in domain]
     # Among many entries, zeros and ones are what make the sum easy.
     return usable[:2] if knob.part and type(current) is fmpq and current.q == 1 else usable

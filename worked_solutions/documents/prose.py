@@ -57,6 +57,12 @@ class Cue(Enum):
     )
     CHANGE = r"instead|another|different|new|chang\w+|replac\w+|modif\w+"
     APPROXIMATION = r"approximat\w+|taylor|(?:first|second)[- ]order|asymptotic\w*|in the limit"
+    # The signs or digits do not have their usual meanings.
+    OTHER_ARITHMETIC = (
+        r"modul(?:o|ar)|mod|in (?:binary|octal|hex\w*)|in base|boolean|xor|bitwise|finite field"
+        r"|characteristic (?:two|2)|(?:integer|floor) division|floating[- ]point|overflow\w*"
+        r"|tropical|semiring|concatenat\w+"
+    )
     # A wrong formula that is shown on purpose.
     DENIAL = (
         r"not (?:true|the case|hold|follow|correct|generally|in general|write|say|have)"

@@ -16,7 +16,7 @@ from worked_solutions.errors import InputError
 from worked_solutions.sheets.fields import Field, read_yaml
 from worked_solutions.sheets.outline import Leaf
 from worked_solutions.sheets.parameters import read_number
-from worked_solutions.sheets.scope import tree_of
+from worked_solutions.sheets.scope import tree_of, unambiguous
 from worked_solutions.sheets.source import Place, SheetError, Text
 from worked_solutions.sheets.steps import split_names
 
@@ -228,7 +228,7 @@ class _Filler:
 
 def _readable(formula: Text) -> str:
     try:
-        tree_of(formula.text)
+        unambiguous(formula.text)
     except NotationError as error:
         raise SheetError(formula.place, f"In `{formula.text}`: {error.message}") from None
     return formula.text

@@ -10,7 +10,7 @@ from derive.notation import NotationError
 from derive.notation.tree import ZERO, Chain
 from worked_solutions.errors import QuestionError
 from worked_solutions.judge import Verdict, judge_step
-from worked_solutions.sheets.scope import Scope
+from worked_solutions.sheets.scope import Scope, unambiguous
 from worked_solutions.sheets.source import Place, Text
 
 SETTLED = ("proved", "tested", "rounded")
@@ -64,7 +64,7 @@ class Claim:
         return _outcome(replace(self, scope=self.scope.narrowed(self._texts)))
 
     def verdict(self, *, hint: bool = False) -> Verdict:
-        givens, trees = self.scope.read(*self._texts)
+        givens, trees = self.scope.read(*map(unambiguous, self._texts))
         left, right, *unknowns = trees if self.left else (TRUE, *trees)
         return judge_step(left, self.operator, right, givens, variables=unknowns, hint=hint)
 

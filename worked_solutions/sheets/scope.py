@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from derive.meaning import read_together
-from derive.notation import read
+from derive.notation import NotationError, read, readings
 from derive.notation.tree import TWO, Apply, Chain, Node, Pow, Symbol, walk
 from worked_solutions.sheets.outline import Container, Heading, Item, Leaf
 from worked_solutions.sheets.source import Text
@@ -19,6 +19,16 @@ SHEET, QUESTION, PART = range(3)
 @lru_cache(maxsize=4096)
 def tree_of(text: str) -> Node:
     return read(text)
+
+
+@lru_cache(maxsize=4096)
+def unambiguous(text: str) -> str:
+    """`text`, unless a student could as well read it another way, as with 1/2x."""
+    for other in readings(text)[1:]:
+        if other.doubt and not other.unlikely:
+            message = f"this can be read in two ways; {other.doubt.value}"
+            raise NotationError(message, other.span or (0, len(text)))
+    return text
 
 
 def names_in(tree: Node) -> set[str]:
@@ -65,7 +75,7 @@ class Assumption:
 
 
 def assumption(text: str, kind: str, depth: int = SHEET) -> Assumption:
-    tree = tree_of(text)
+    tree = tree_of(unambiguous(text))
     defines = isinstance(tree, Chain) and tree.operators[0] == ":="
     name = as_name(tree.sides[0]) if defines and isinstance(tree, Chain) else None
     return Assumption(text, kind, depth, name)

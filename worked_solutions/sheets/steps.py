@@ -25,6 +25,7 @@ from worked_solutions.sheets.scope import (
     assumption,
     names_in,
     tree_of,
+    unambiguous,
 )
 from worked_solutions.sheets.source import Text
 
@@ -326,7 +327,7 @@ class _FormulaReader:
         is_square = isinstance(head, Pow) and not names_in(head) & _DEVIATIONS
         sign = "=" if is_square else ":="
         text = f"{left} {sign} {right}"
-        tree_of(text)
+        unambiguous(text)
         new = Assumption(text, kind, name=as_name(head))
         self.tour.assume(new, lasts_the_question=kind != "model")
         self._add(kind, text, offset)

@@ -46,7 +46,7 @@ def _judge_key(answer: Answer, tie: Tie, scope: Scope) -> Outcome:
             if (definition := free.definition(name)) and definition.text not in answer.given:
                 return _refused(
                     f"The key holds `{to_latex(name)}`, which stands for something here "
-                    f"(`{definition.text}`). Write it out, or repeat that under `given`."
+                    f"(`{definition.text}`). Write it out, or add that to this answer's `given`."
                 )
     trial = _trial(answer, tie, answer.expected, scope.given(answer.own_given))
     outcome = trial.outcome()

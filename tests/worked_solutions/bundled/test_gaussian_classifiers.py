@@ -95,12 +95,11 @@ def test_an_earlier_slip_is_followed_through(sheet, name, earlier, consistent, i
     ],
     ids=["moved", "equal variances", "no boundary", "touching", "same density", "other samples"],
 )
-def test_other_parameters_change_the_classes_and_the_prose(sheet, settings, classes, phrases):
+def test_other_parameters_change_the_classes_and_the_prose(settings, classes, phrases):
     variant = load_sheet(NAME, settings)
     assert variant.answers["1c.classes"].expected == classes
     assert [phrase for phrase in phrases if phrase not in prose(variant)] == []
-    usual = {step.text for step in find_steps(sheet)}
-    changed = verify(variant, lambda claims: [step for step in claims if step.text not in usual])
+    changed = verify(variant)
     assert changed.outcomes
     assert [changed.complaint(step) for step in changed.failures] == []
 

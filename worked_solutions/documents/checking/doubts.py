@@ -36,6 +36,8 @@ def _not_meant(evidence: Evidence) -> Excuse | None:
     text = evidence.case.line.formula.text
     if Cue.DENIAL in evidence.cues or any("?" in sign.note for sign in evidence.case.line.signs):
         return Excuse("It does not hold, and the text may be saying so.")
+    if Cue.OTHER_ARITHMETIC in evidence.cues:
+        return Excuse("It does not hold for real numbers, but the text speaks of other arithmetic.")
     if any(definition.is_wrong for definition in evidence.reading.definitions):
         return Excuse("It rests on a wrong step; mend that first.")
     if (

@@ -1,0 +1,101 @@
+"""Time `worked mark` on made-up classes that answer all of gaussian-classifiers.
+
+python benchmarks/marking.py [STUDENTS...]      # 1000 and 10000 by default; Linux only
+"""
+
+import csv
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+# `a`, `b`, `c` and `d` are numbers. A wrong answer has one of them changed.
+ANSWERS = {
+    "1b.y": ("ln({a}) - (x-{b})^2/{c} + (x-2)^2/{d}", (2, 4, 2, 8)),
+    "1c.y": (r"\frac{{(x-{a})^2}}{{{b}}} - \frac{{(x-{c})^2}}{{{d}}}", (2, 8, 4, 2)),
+    "2a.y": (
+        "{a} ln(σ_B/σ_A) - (x-μ_A)²/({b} σ_A²) + {c} (x-μ_B)²/({d} σ_B²)",
+        (1, 2, 1, 2),
+    ),
+    "2b.w2": ("{a}/({b} sigma_B^2) - {c}/({d} sigma_A^2)", (1, 2, 1, 2)),
+    "2b.w1": ("{a} mu_A/({b} sigma_A^2) - {c} mu_B/({d} sigma_B^2)", (1, 1, 1, 1)),
+    "2b.w0": ("{a} ln(σ_B/σ_A) + μ_B²/({b} σ_B²) - {c} μ_A²/({d} σ_A²)", (1, 2, 1, 2)),
+    "3.dL": (r"\frac{{{a}}}{{{b}\sigma^2}} \sum_{{n=1}}^N ({c} x_n - {d} \mu)", (1, 1, 1, 1)),
+    "3.mu": ("{a} sum({b} x_i, i, 1, N)/({c} N - {d})", (1, 1, 1, 0)),
+    "4a.mu1": ("({a}/{b}, {c}/{d})", (8, 4, 8, 4)),
+    "4a.Sigma1": ("[[{a}/{b}, 0], [0, {c}/{d}]]", (2, 4, 8, 4)),
+    "4a.mu2": ("({a}/{b}, {c}/{d})", (24, 4, 8, 4)),
+    "4a.Sigma2": ("[[{a}, {b}/2], [{c}/2, {d}/2]]", (1, 1, 1, 1)),
+    "4c.values2": ("({a} + sqrt({b}))/4, ({c} - sqrt({d}))/4", (3, 5, 3, 5)),
+    "4c.major2": ("({a}, sqrt({b}) - {c}/{d})", (2, 5, 1, 1)),
+}
+LABELS = {"1b.classes": "A, A, B", "1c.classes": "B, A, B"}
+# Enough for over a third of all answers to be distinct. Half of these are right.
+ORIGINAL = 0.42
+
+
+def answer(pattern: str, numbers: tuple[int, ...], generator: random.Random) -> str:
+    """An original answer differs in its numbers, and never merely in its spacing."""
+    written = list(map(str, numbers))
+    if generator.random() < ORIGINAL:
+        at, other = generator.randrange(len(numbers)), generator.randrange(2, 20_000)
+        if generator.random() < 0.5:
+            written[at] = f"({numbers[at] + other} - {other})"
+        else:
+            written[at] = f"({numbers[at] * 100 + other}/100)"
+    return pattern.format(**dict(zip("abcd", written, strict=True)))
+
+
+def write_class(path: Path, students: int) -> float:
+    """Returns the share of the answers that are distinct."""
+    generator = random.Random(0)
+    rows = [
+        {name: answer(*form, generator) for name, form in ANSWERS.items()}
+        | {name: generator.choice([key, key, "A, B, B", "BBA"]) for name, key in LABELS.items()}
+        for _ in range(students)
+    ]
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, ["student", *rows[0]])
+        writer.writeheader()
+        writer.writerows({"student": f"s{n:03}"} | row for n, row in enumerate(rows, 1))
+    return len({item for row in rows for item in row.items()}) / (students * len(rows[0]))
+
+
+def resident(pid: int) -> int:
+    """Bytes, of a process and its workers. Pages that they share count for each."""
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        lists = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
+    except OSError:
+        return 0
+    children = [int(child) for text in lists for child in text.split()]
+    return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(resident, children))
+
+
+def measure(students: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        distinct = write_class(Path(folder, "class.csv"), students)
+        call = ["mark", "gaussian-classifiers", f"{folder}/class.csv", "--out", f"{folder}/out"]
+        start, before, peak = time.perf_counter(), sum(os.times()[2:4]), 0
+        with subprocess.Popen([sys.executable, "-m", "worked_solutions", *call]) as process:
+            while process.poll() is None:
+                peak = max(peak, resident(process.pid))
+                time.sleep(0.1)
+        seconds, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - before
+    if process.returncode:
+        sys.exit(process.returncode)
+    print(
+        f"{students} students, {distinct:.0%} of answers distinct: "
+        f"{seconds:.1f} s ({cpu:.1f} s of CPU), {peak / 1e6:.0f} MB"
+    )
+    return seconds
+
+
+if __name__ == "__main__":
+    sizes = [int(size) for size in sys.argv[1:]] or [1000, 10_000]
+    first, *rest = map(measure, sizes)
+    for size, seconds in zip(sizes[1:], rest, strict=True):
+        print(f"{size} take {seconds / first:.1f} times as long as {sizes[0]}")
