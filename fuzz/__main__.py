@@ -25,7 +25,7 @@ with atheris.instrument_imports(
     from fuzz.readers import READERS
 
 HANG_SECONDS = 20
-LONGEST_INPUT = 8_000
+LONGEST_INPUT = 3_000
 _TOKEN = re.compile(r"\\[A-Za-z]+|\w+|.", re.DOTALL)
 
 

@@ -8,9 +8,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
+from zlib import crc32
 
-from worked_solutions import compare
+from derive.notation import to_text
+from derive.notation.tree import Node
+from worked_solutions import Verdict, compare
 from worked_solutions.documents import check_text
+from worked_solutions.documents.checking import trial
 from worked_solutions.documents.reports.text import describe
 from worked_solutions.errors import InputError, QuestionError
 from worked_solutions.sheets import load_sheet, questions_page
@@ -18,6 +23,7 @@ from worked_solutions.sheets.verification import find_steps
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
+_VERDICTS = [compare("x", answer) for answer in ("x", "x", "2x", "9^9^9^9")]
 
 
 class Reader(NamedTuple):
@@ -39,9 +45,17 @@ def formula_seeds() -> list[str]:
     return ["\n".join([case["answer"], case["expected"], *case["given"]]) for case in cases]
 
 
+def _any_verdict(left: Node, operator: str, right: Node, *_: object, **__: object) -> Verdict:
+    return _VERDICTS[crc32(f"{to_text(left)}{operator}{to_text(right)}".encode()) % len(_VERDICTS)]
+
+
 def read_document(text: str) -> None:
-    """The kind of document is told from its text."""
-    with suppress(InputError):
+    """The kind of document is told from its text.
+
+    The engine, which `read_formulas` covers, would take nearly all the time. In its place, each
+    step gets a verdict that depends only on its text.
+    """
+    with suppress(InputError), patch.object(trial, "judge_step", _any_verdict):
         for step in check_text(text).steps:
             describe(step)
 

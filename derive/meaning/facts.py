@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from derive.meaning import laws, products, statements
 from derive.meaning.context import Law
 from derive.meaning.declarations import give_property
@@ -107,7 +109,10 @@ def _give_law(subject: t.Symbol, written: t.Node, lowering: Lowering) -> None:
 def _require(requirement: t.Node, lowering: Lowering) -> None:
     core = statements.lower(lowering, requirement)
     symbols = free_symbols(core).values()
-    if symbols and not any(lowering.space.about(symbol).random for symbol in symbols):
+    if not symbols and isinstance(core, t.Relation):
+        # A degenerate law, such as Bernoulli(1), may be written with numbers.
+        core = replace(core, operator=core.operator[0] + "=")
+    if not any(lowering.space.about(symbol).random for symbol in symbols):
         _record(core, lowering)
 
 

@@ -70,9 +70,18 @@ def at_differential(parser: Parser) -> bool:
     return later < parser.integrals or ("d", 0) not in parser.vocabulary.values
 
 
+def _unbrace_integrand(parser: Parser) -> None:
+    """Equation editors put one pair of braces round the integrand and its differential."""
+    if parser.sign != "{" or parser.token(close := parser.closing(parser.at)).sign != "}":
+        return
+    if _is_differential(parser, close - 2):
+        del parser.tokens[close], parser.tokens[parser.at]
+
+
 def _integral(parser: Parser) -> Node:
     token = parser.advance()
     lower, upper = reductions.limits(parser, indices=False)
+    _unbrace_integrand(parser)
     if (
         parser.sign == "frac"
         and _is_differential(parser, parser.at + 2)

@@ -302,17 +302,17 @@ class _Printer:
         return (self.script("_", lower) if lower else "") + above
 
     def operator(self, node: t.Reduce | t.Derivative | t.Integral | t.At) -> str:
-        body = self.at(node.body, _PRODUCT)
         match node:
             case t.Reduce(operator, index, lower, upper, _, condition):
                 start = "=".join(self.at(part, _SUM) for part in (index, lower) if part)
                 rule = self.at(condition, _LOGIC) if condition else ""
                 named = lower is None and rule.startswith(start)
                 below = rule if rule and named else ", ".join(filter(None, (start, rule)))
+                body = self.at(node.body, _PRODUCT)
                 return f"{self.sign(operator)}{self.limits(below, upper)} {body}"
             case t.Integral(_, variable, lower, upper):
                 limits = self.limits(self.at(lower, _SUM) if lower else "", upper)
-                space = r"\," if self.latex else " "
+                body, space = self.at(node.body, _PRODUCT), r"\," if self.latex else " "
                 return f"{self.sign('integral')}{limits} {body}{space}d{self.symbol(variable)}"
             case t.Derivative(_, variable):
                 d, by = self.sign("partial"), self.at(variable, _FACTOR)

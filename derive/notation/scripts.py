@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from derive.notation.parser import Parser
 
 _LABEL_STYLE = re.compile(r"\\(?:text\w*|math\w+|operatorname|rm|[,;!])|[\\{}\s]")
+_OPERANDS = ("(", "{", "[", "|", "frac")
 _MARKS = {"*": "*", "star": "*", "+": "+", "-": "-"}
 
 
@@ -103,7 +104,7 @@ def _raised_label(parser: Parser) -> str | None:
     inside = _script_tokens(parser, parser.at + 1)
     braced = parser.peek(1).sign == "{"
     text = "".join(token.text for token in inside).strip("()")
-    if len(inside) == 1 and text in _MARKS and (braced or text in ("*", "star")):
+    if len(inside) == 1 and text in _MARKS and (braced or not _signs_an_exponent(parser)):
         label = _MARKS[text]
     elif re.fullmatch(r"\\mathrm\{\w+\}|ML|MLE|MAP|OLS", text):
         label = text if text.startswith("\\") else f"\\mathrm{{{text}}}"
@@ -111,6 +112,16 @@ def _raised_label(parser: Parser) -> str | None:
         return None
     parser.skip(1 + len(inside) + 2 * braced)
     return label
+
+
+def _signs_an_exponent(parser: Parser) -> bool:
+    """The minus of `x^-1` and `e^-x`, as against the mark in `P^- H` and `x^+ = ..`."""
+    after = parser.peek(2)
+    if parser.peek(1).sign not in ("+", "-"):
+        return False
+    if after.kind == "number" or parser.peek(-1).text == "e":
+        return True
+    return not after.gap and (after.kind in ("name", "function") or after.sign in _OPERANDS)
 
 
 def _is_raised_index(parser: Parser, name: str) -> bool:
@@ -190,13 +201,15 @@ def _single(token: Token) -> Node:
 
 def _bare_subscript(parser: Parser, base: Token | None) -> list[Node]:
     token = parser.next
-    if token.sign in ("+", "*", "star", "infinity", "in") or token.kind in ("function", "words"):
-        parser.advance()
-        written = _LABEL_STYLE.sub("", parser.text[token.start : token.end])
-        return [Words(_MARKS.get(token.text, written), span=token.span)]
     if token.sign == "-" and parser.peek(1).kind == "number":
         parser.advance()
         return [parser.since(token.start, Neg(_single(parser.advance())))]
+    is_mark = token.sign == "-" and (parser.peek(1).gap > 0 or parser.peek(1).kind != "name")
+    is_mark |= token.sign in ("+", "*", "star", "infinity", "in")
+    if is_mark or token.kind in ("function", "words"):
+        parser.advance()
+        written = _LABEL_STYLE.sub("", parser.text[token.start : token.end])
+        return [Words(_MARKS.get(token.text, written), span=token.span)]
     if token.kind not in ("name", "number"):
         raise parser.unexpected()
     if token.kind == "number" and not token.text.isdigit():

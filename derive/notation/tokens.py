@@ -26,6 +26,7 @@ _CHOOSE = re.compile(r"([0-9]+|n)C([0-9]+|[kx](?![A-Za-z]))")
 _LONE_SIGNS = frozenset("()[]}^,;|")
 _TYPED_TIMES = re.compile(r"(?<= )x(?= [0-9])|x(?=\s*10\s*[\^⁻])")
 _EMPTY_GROUP = re.compile(r"\{\s*\}")
+_EMPTY_SCRIPT = re.compile(r"[_^]\s*\{\s*\}")
 _ARROW = re.compile("=>")
 _MODULE = re.compile(r"(?:np|numpy|math|sp|sympy|scipy|torch)\.(?:linalg\.|special\.)?(?=[A-Za-z])")
 _LETTERS = re.compile(r"log(?:2|10|1p)(?=\()|i\.i\.d\.?|[A-Za-z]+")
@@ -93,6 +94,8 @@ class Scanner:
         start, character = self.at, self.text[self.at]
         if character == "\\":
             read_command(self)
+        elif character in "_^" and self.take(_EMPTY_SCRIPT):
+            return  # Editors and macros with optional arguments leave these.
         elif character in _LONE_SIGNS:
             self.at += 1
             self.add("sign", character, start).typed = True

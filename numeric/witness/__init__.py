@@ -2,5 +2,6 @@
 
 from numeric.witness.outcomes import Counterexample, Gap, Held, Inconclusive, Unsatisfiable
 from numeric.witness.searching import search
+from numeric.witness.tally import Allowance
 
-__all__ = ["Counterexample", "Gap", "Held", "Inconclusive", "Unsatisfiable", "search"]
+__all__ = ["Allowance", "Counterexample", "Gap", "Held", "Inconclusive", "Unsatisfiable", "search"]

@@ -11,6 +11,7 @@ from flint import arb, fmpq
 from derive.meaning.context import Context, Fact
 from derive.meaning.scopes import free_symbols
 from derive.notation.tree import Div, Entry, Key, Logic, Neg, Node, Number, Relation, Symbol
+from numeric.witness.order import SIGNS, compare
 from numeric.witness.scalars import Scalar, midpoint, rational
 from numeric.witness.signals import NotPolynomial, NoValue
 from numeric.witness.styles import Domain
@@ -74,10 +75,23 @@ def _narrow(domain: Domain, operator: str, limit: Scalar) -> None:
         domain.below(limit, operator == "<")
 
 
+def _is_false_of_numbers(statement: Node) -> bool:
+    if not isinstance(statement, Relation):
+        return False
+    left, right = literal(statement.left), literal(statement.right)
+    return (
+        left is not None
+        and right is not None
+        and compare(left, right) not in SIGNS[statement.operator]
+    )
+
+
 def plainly_contradictory(context: Context) -> bool:
     """Whether written numbers leave some symbol no value, as in x > 0 and x < 0."""
     domains: dict[Symbol, Domain] = {}
     for fact in context.facts:
+        if _is_false_of_numbers(fact.statement):
+            return True
         for bound in _bounds_in(fact.statement, fact.for_all):
             if bound.constant is not None:
                 fresh = Domain(context.about(bound.symbol).integer)

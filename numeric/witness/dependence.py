@@ -37,6 +37,15 @@ class Dependence:
             for trio in combinations(self._groups, 3)
         )
 
+        # Nor is a symbol that is independent of each of two others independent of the pair.
+        self.overstated |= any(
+            self._declared(key, a)
+            and self._declared(key, b)
+            and not (self._declared(key, a, b) or self._declared(a, b))
+            for key in self._groups
+            for a, b in combinations([other for other in self._groups if other != key], 2)
+        )
+
     def _declared(self, *keys: Key) -> bool:
         distinct = set(keys)
         return len(distinct) > 1 and any(distinct <= group for group in self._context.independent)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial, reduce
 from typing import Any
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from derive.meaning.context import Context, Fact
 from derive.meaning.scopes import free_symbols
@@ -39,6 +39,7 @@ _OF_SEVERAL: dict[str, Callable[[Value, Value], Value]] = {
     "hadamard": operator.mul,
 }
 _ARITHMETIC = frozenset({tree.Add, tree.Neg, tree.Mul, tree.Div, tree.Pow, tree.Call})
+_LEVELLING_OFF = frozenset({"Phi", "erf", "tanh"})
 _SLOW = (tree.Statistic, tree.Integral, tree.Derivative, tree.Apply)
 
 
@@ -175,7 +176,10 @@ class Evaluator:
         def total(world: World) -> Value:
             result = first(world)
             for term in others:
-                result = add(result, term(world))
+                before, value = result, term(world)
+                result = add(before, value)
+                if type(result) is arb and world.is_watched and not world.is_in_quadrature:
+                    world.lost_a_part |= _is_lost(before, result) or _is_lost(value, result)
             return result
 
         return total
@@ -217,7 +221,8 @@ class Evaluator:
 
     def _call(self, node: tree.Call) -> Evaluate:
         if node.function in functions.UNARY:
-            return self._guarded(partial(each, functions.UNARY[node.function]), *node.arguments)
+            call = self._guarded(partial(each, functions.UNARY[node.function]), *node.arguments)
+            return _watched(call) if node.function in _LEVELLING_OFF else call
         if node.function in matrices.OF_A_MATRIX:
             return self._guarded(matrices.OF_A_MATRIX[node.function], *node.arguments)
         combine = partial(matrices.entrywise, _OF_SEVERAL[node.function])
@@ -289,6 +294,22 @@ class Evaluator:
             raise Undefined
 
         return chosen
+
+
+def _is_lost(term: Value, total: arb) -> bool:
+    return type(term) in (arb, fmpq) and bool(0 < abs(term) < total.rad())
+
+
+def _watched(call: Evaluate) -> Evaluate:
+    """Φ(100) cannot be told from 1, yet is not 1."""
+
+    def watched(world: World) -> Value:
+        value = call(world)
+        if type(value) is arb and world.is_watched and not world.is_in_quadrature:
+            world.lost_a_part |= abs(value).contains(1)
+        return value
+
+    return watched
 
 
 def _is_fixed(node: Node) -> bool:

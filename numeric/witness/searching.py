@@ -13,7 +13,7 @@ from flint import ctx
 from derive.meaning.claim import Claim, Equal, Holds
 from derive.meaning.context import Context
 from derive.notation.tree import INFINITY, Constant, Node, Number, Relation, Symbol, walk
-from numeric.witness import rounding
+from numeric.witness import rounding, tally
 from numeric.witness.bounds import plainly_contradictory
 from numeric.witness.checks import Check, Finding
 from numeric.witness.display import counterexample, point_text
@@ -42,12 +42,14 @@ def search(claim: Claim, context: Context, *, thorough: bool, shrink: bool = Tru
     """
     if plainly_contradictory(context):
         return Unsatisfiable(certain=True)
+    meter, effort = Meter(), THOROUGH if thorough else QUICK
     with _FLINT, ctx.workprec(PRECISION):
         try:
-            effort = THOROUGH if thorough else QUICK
-            return _Search(_check_for(claim, context), Meter(), effort, shrink).run()
+            return _Search(_check_for(claim, context), meter, effort, shrink).run()
         except OutOfReach as obstacle:
             return Inconclusive(obstacle.args[0])
+        finally:
+            tally.record(meter.used)
 
 
 def _check_for(claim: Claim, context: Context) -> Check:

@@ -77,6 +77,7 @@ THOROUGH = Effort(
 )
 _SLOW_ENOUGH = 6
 _ATTEMPTS = 8
+_SMALL_SIZE = 7
 _LEAST_ALLOWANCE = 6_000
 _IMPRECISE = "its values are too large or too close together to compute"
 
@@ -133,6 +134,8 @@ class Survey:
 
     def _walked(self) -> Iterator[Finding]:
         start, check = self.meter.used, self.check
+        if self._is_slow and self.unreached and not (self.agreed or check.needs_roots):
+            return
         bases = [w for w in self._bases if w.style.kind != "same" and max(w.style.sizes) <= 6]
         for turn, world in enumerate(bases):
             wants_more = self._wants_points() or check.shortfall() is not None
@@ -148,10 +151,24 @@ class Survey:
     def _walk(self, world: World, turn: int) -> Iterator[Finding]:
         with suppress(NoValue):
             for point, is_open in self.check.around(world, self.effort.lines, turn):
-                with suppress(NoValue):
+                try:
                     found = self.check.visit(point, self.check.variables)
-                    is_typical = is_open and (world.style.is_generic or len(world.knobs) == 1)
-                    yield self._recorded(found, is_typical)
+                except NoValue as failure:
+                    if isinstance(failure, OutOfReach) and self._is_at_a_bend(world, point):
+                        self.doubt = "it changes at a size that is too large to evaluate"
+                    continue
+                is_typical = is_open and (world.style.is_generic or len(world.knobs) == 1)
+                yield self._recorded(found, is_typical)
+
+    def _is_at_a_bend(self, world: World, point: World) -> bool:
+        """Whether the walk raised a whole number to reach a `min`, a `max` or a condition."""
+        is_integer = self.check.evaluator.sampler.is_integer
+        edges = {key for mark in self.check.landmarks if mark.is_edge for key in mark.keys}
+        return any(
+            knob.key in edges and is_integer(knob) and point.knobs[knob] > max(value, _SMALL_SIZE)
+            for knob, value in world.knobs.items()
+            if knob in point.knobs
+        )
 
     def _draw(self, style: Style, number: int) -> tuple[World, Finding | None]:
         random, start = Random(number), self.meter.used
@@ -162,6 +179,9 @@ class Survey:
             world = World(style, random, self.meter)
             world.sizes_dealt = attempt // 2
             world.knobs.update(kept)
+            world.is_watched = (
+                self.effort is THOROUGH and number < 2 and not self.check.evaluator.decimals
+            )
             try:
                 return world, self._visit(world, careful=number == 1 and self.effort is THOROUGH)
             except Rejected:
@@ -200,6 +220,7 @@ class Survey:
         is_worth_it = (careful or not world.knobs) and not self.check.evaluator.decimals
         if finding and finding.kind == "agree" and not is_worth_it:
             return finding
+        world.lost_a_part = False
         with ctx.workprec(HIGH_PRECISION):
             try:
                 return self.check.visit(world)
@@ -222,6 +243,8 @@ class Survey:
             self.gap = self.gap or finding
         if finding.kind == "doubt" and not world.style.is_extreme:
             self.doubt = "at some point its sides are too close to tell apart"
+        if finding.kind == "agree" and world.lost_a_part:
+            self.doubt = "a part of it is too small to show in the digits that were computed"
         if world.assumed_independent or self.check.evaluator.chance.dependence.overstated:
             self.doubt = "it could only be tested with more independence than is given"
         return finding

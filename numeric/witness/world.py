@@ -71,6 +71,8 @@ class World:
         self.sizes_dealt = 0
         self.by_newton = False
         self.by_quadrature = False
+        # At a watched point, a part too small to show in the digits kept is noted.
+        self.is_watched = self.lost_a_part = False
         self.assumed_independent: dict[Cell, None] = {}
         self.coupled: dict[Cell, Hashable] = {}
         # A second point, for claims that hold up to a factor or a term.

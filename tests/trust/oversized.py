@@ -10,7 +10,7 @@ from pathlib import Path
 from worked_solutions import compare
 from worked_solutions.documents import check_file
 from worked_solutions.errors import InputError
-from worked_solutions.sheets import load_sheet
+from worked_solutions.sheets import load_sheet, verify
 
 MEMORY_CAP = 2**30
 ANSWERS = {
@@ -81,7 +81,7 @@ def statuses(name):
         path = Path(folder, FILES[name][0])
         path.write_text(FILES[name][1], "utf-8")
         if path.name == "sheet.md":
-            return list(load_sheet(path).answers)
+            return [outcome.status for outcome in verify(load_sheet(path)).outcomes]
         report = check_file(path)
         return [step.status for step in report.steps] + ["warned" for _ in report.warnings]
 

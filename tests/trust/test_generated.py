@@ -6,7 +6,8 @@ from tests.trust.generated import BRANCHES, THEORIES, claims, equal_pair, examin
 from tests.trust.terms import WORLDS, distance
 
 
-@pytest.mark.parametrize("sort", BRANCHES)
+# Terms of a sum, integrands and random variables have a value only inside their binders.
+@pytest.mark.parametrize("sort", [sort for sort in BRANCHES if sort not in "kgr"])
 def test_the_rules_are_valid(sort):
     for seed in range(40):
         pair = equal_pair(sort, 1, random.Random(seed))

@@ -203,6 +203,8 @@ class _Loader:
         for cell in cells or [self.add(self.path, "")]:
             scan = scan_markdown(cell.text)
             if front := FRONT_MATTER.match(cell.text):
+                # Pandoc's `header-includes` holds plain LaTeX.
+                self.macros.expand(cell[slice(*front.span(1))], calls=False)
                 for name, quote, body in _MYST_MACRO.findall(front[1]):
                     self.macros.define(name, body.replace("\\\\", "\\") if quote == '"' else body)
             pages.add_cell(cell, scan, self.macros)

@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from derive.notation.errors import MAX_NESTING
 from derive.notation.tree import Span
 from worked_solutions.documents.formula import DISPLAY_ENVIRONMENTS, blank_spans
 
@@ -74,7 +75,7 @@ _COLUMN_FORMAT = re.compile(r"\s*(?:\[[tbc]\])?(?:\{(?:\d+|[lcrLCR| ]+)\})?")
 _TOKEN = re.compile(
     r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\(?:begin|end)\{[A-Za-z]+\*?\}"
     r"|\\(?:left|right)(?![A-Za-z])\s*(?:\\[A-Za-z]+|\\.|\S)|\\not\s*(?:=|\\in\b)"
-    r"|\\(?:tag|hspace)\*|\\[A-Za-z]+|\\.|<=>|[:<>=]=|=[:>]|->|\S",
+    r"|\(\\#[\w:/-]+\)|\\(?:tag|hspace)\*|\\[A-Za-z]+|\\.|<=>|[:<>=]=|=[:>]|->|\S",
     re.S,
 )
 # A per cent sign straight after a digit is a percentage, as Markdown authors write it.
@@ -135,7 +136,7 @@ class _Reader:
         self.text = text
         self.pieces: list[Piece] = []
         self.layout: list[Span] = []
-        self.arrays = 0
+        self.arrays = self.depth = 0
 
     def read(self, position: int, end: int) -> None:
         while token := _TOKEN.search(self.text, position, end):
@@ -147,6 +148,8 @@ class _Reader:
             return self._drop(start, columns.end() if columns else end)
         if _is_row_end(token):
             return self._emit("row", start, end)
+        if token.startswith("(\\#"):  # bookdown's label
+            return self._emit("label", start, end, token[3:-1])
         if token in _DROPPED or _THIN.fullmatch(token):
             return self._drop(start, end)
         if sign := _SIGNS.get(re.sub(r"\s", "", token)):
@@ -159,7 +162,7 @@ class _Reader:
             return self._emit("words", start, end, _WORD_COMMANDS[token])
         if token in ("&", ",", ";"):
             return self._emit("column" if token == "&" else "comma", start, end)
-        if token == "{" and self._wraps_signs(start, limit):
+        if token == "{" and self.depth < MAX_NESTING and self._wraps_signs(start, limit):
             return self._unwrap(start, start) or end
         if _nesting(token) > 0:
             return self._emit("maths", start, self._bracket_end(start, limit))
@@ -237,28 +240,31 @@ class _Reader:
 
     def _unwrap(self, start: int, brace: int) -> int | None:
         end = group_end(self.text, brace)
-        if end is None:
+        if end is None or self.depth >= MAX_NESTING:
             return None
         inside = self.text.index("{", brace) + 1
         self._drop(start, inside)
+        self.depth += 1
         self.read(inside, end - 1)
+        self.depth -= 1
         return self._drop(end - 1, end)
 
     def _bracket_end(self, start: int, limit: int) -> int:
         """Where the bracket closes. One left open ends with its row, which is then unreadable."""
         stack: list[str] = []
         breaks: list[Span] = []
-        first_row_end = None
+        first_row_end, tables = None, 0
         for token in _TOKEN.finditer(self.text, start, limit):
             word = token[0]
-            in_table = any(opened.startswith(r"\begin") for opened in stack)
+            in_table = tables > 0
             if _LAYOUT.fullmatch(word) and word.startswith(r"\end") and not in_table:
                 limit = token.start()
                 break
             if _nesting(word) > 0:
                 stack.append(word)
+                tables += word.startswith(r"\begin")
             elif _nesting(word) < 0:
-                stack.pop()
+                tables -= stack.pop().startswith(r"\begin")
                 if not stack:
                     self.layout += breaks
                     return token.end()

@@ -14,6 +14,11 @@ _MARKUP = re.compile(
     r"|\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+|[\[\]*_{}~]"
 )
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!w\.r\.t)(?<!\bi\.i\.d)[.?!]\s")
+_SUPPOSITION = re.compile(
+    r"\b(?:suppos\w+|assum\w+|if|when|provided)(?: \w+){0,4} ((?:⟦\d+⟧(?:, | and )?)+)"
+    r" (?:is|are|has|have|satisf\w+|obeys?|solves?|forms?|commutes?)\b",
+    re.I,
+)
 _HEADING = re.compile(r"#.*\n|\\\w*section.*\n")
 _SECTION = re.compile(
     r"^#{1,6} |^[ \t-]{0,3}\d{1,2}\.[ \t]|\\(?:chapter|(?:sub)*section|question)\b"
@@ -41,6 +46,8 @@ class Cue(Enum):
         DEMAND + r"|set|assum\w+|suppos\w+|if|when(?:ever)?|unless|provided|must|need|want|test"
         r"|model|find"
     )
+    # A fact in words that the step may rest on.
+    REASON = r"since|because|the fact that|by (?:symmetry|assumption|construction|hypothesis)"
     UNIVERSAL = r"for (?:any|all|every)|identity|identically|always"
     REWRITING = (
         r"expand\w*|simplif\w+|rearrang\w+|rewrit\w+|collect\w+|factori[sz]\w+|factoring|cancel\w*"
@@ -116,6 +123,13 @@ class Prose:
         heading = _HEADING.match(self._text, opening, start)
         words = self.words(max(start - _REACH, heading.end() if heading else opening), start)
         return _SENTENCE_END.split(words.rpartition("¶")[2].strip())[-1]
+
+    def supposed(self, formula: Formula) -> list[Formula]:
+        """What the words before the formula suppose something of: the A of "if $A$ is normal"."""
+        start = formula.outer[0]
+        opening = self._sections[self.section(start)]
+        found = _SUPPOSITION.findall(self.words(max(start - _REACH, opening), start))
+        return [self._formulas[int(n)] for each in found for n in FORMULA_MARK.findall(each)]
 
     def follow_up(self, formula: Formula) -> str:
         """The words after the formula, to the end of their sentence."""

@@ -14,6 +14,7 @@ from worked_solutions.judge.decimals import ANSWER_DIGITS, has_decimals, roundab
 from worked_solutions.judge.pairs import Pair, judge_pair
 from worked_solutions.judge.verdict import Status, Verdict
 
+ENDS_RIGHTLY = "The last value is right"
 _EQUATING = {"=", ":=", "approx"}
 _STRENGTH = [Status.ROUNDED, Status.TESTED, Status.PROVED]
 _MAX_SET_SIZE = 12
@@ -106,9 +107,7 @@ def _with_working(written: Pair, verdict: Verdict) -> Verdict:
         if is_label or not set(free_symbols(side)) <= known:
             continue
         if judge_answer(replace(written, right=side)).same is False:
-            return decision.undecided(
-                f"the last value is right, but {to_text(side)} is not equal to it"
-            )
+            return decision.undecided(f"{ENDS_RIGHTLY}, but {to_text(side)} is not equal to it")
     return verdict
 
 

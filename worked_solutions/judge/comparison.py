@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from derive.meaning import vocabulary_of
 from derive.notation import NotationError, Reading, Vocabulary, readings, to_latex, to_text
-from derive.notation.tree import Node
+from derive.notation.tree import Node, walk
 from worked_solutions.errors import QuestionError
 from worked_solutions.judge import slips
 from worked_solutions.judge.answers import judge_answer, posed
@@ -78,7 +78,10 @@ def _is_ill_formed(verdict: Verdict) -> bool:
 def _judge_readings(question: Question, found: tuple[Reading, ...]) -> Verdict:
     def judged(expected: Reading, reading: Reading) -> Verdict:
         verdict = judge_answer(_pair(question, expected.tree, reading.tree))
-        return replace(verdict, readings=(to_latex(reading.tree),))
+        # A span is a place in the answer; the trouble may lie in the question instead.
+        is_own = verdict.span is None or any(n.span == verdict.span for n in walk(reading.tree))
+        span = verdict.span if is_own else None
+        return replace(verdict, readings=(to_latex(reading.tree),), span=span)
 
     likely = [(e, r, judged(e, r)) for e in question.expected for r in found if not r.unlikely]
     # A reading that makes no sense is not what was meant, if another does.

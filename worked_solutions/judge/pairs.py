@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from derive.meaning import MeaningError, ShapeClash, Unsupported, interpret
@@ -16,6 +17,8 @@ from worked_solutions.judge import decision
 from worked_solutions.judge.verdict import Status, Verdict
 
 _ARBITRARY_FUNCTIONS = ("f", "g", "h")
+# A positive part or a pseudo-inverse.
+_MARKED = re.compile(r"(.+)[_^]\{[-+]\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +147,9 @@ def _shorthand(claim: Claim) -> t.Symbol | None:
     for symbol in (symbol for key, symbol in last.items() if key not in first):
         derived = symbol.name.startswith("\\bar{") or "_{(" in symbol.name
         if derived and symbol.name.removeprefix("\\bar{").startswith(families):
+            return symbol
+        marked = _MARKED.fullmatch(symbol.name)
+        if marked and (marked[1], len(symbol.indices)) in first:
             return symbol
         if periodic and symbol.name in ("n", "k", "m"):
             return symbol

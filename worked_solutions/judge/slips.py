@@ -9,6 +9,7 @@ from itertools import islice
 from derive.meaning import MeaningError
 from derive.notation import to_latex, to_text
 from derive.notation import tree as t
+from numeric.witness import Allowance
 from worked_solutions.judge.edits import Edit, edits
 from worked_solutions.judge.pairs import Pair, may_hold
 from worked_solutions.judge.verdict import Slip
@@ -16,6 +17,7 @@ from worked_solutions.judge.verdict import Slip
 # Candidates times the size of the pair: counted work, so the same slip is found everywhere.
 _EFFORT = 40_000
 _MAX_CANDIDATES = 700
+_SEARCH_WORK = 500_000
 
 
 def _edited(node: t.Node, edit: Edit) -> t.Node:
@@ -40,9 +42,11 @@ def candidates(
 ) -> Iterator[tuple[Edit, t.Node]]:
     """Edits that survive a quick search for a counterexample, each with the edited answer."""
     size = sum(1 for tree in (answer, expected) for _ in t.walk(tree))
-    tried = {answer}
+    tried, allowance = {answer}, Allowance(_SEARCH_WORK)
     found = _suitable_edits(answer, expected, pose(answer))
     for edit in islice(found, min(_MAX_CANDIDATES, _EFFORT // size)):
+        if allowance.is_spent:
+            return
         tree = _edited(answer, edit)
         if tree not in tried:
             tried.add(tree)

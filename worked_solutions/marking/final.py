@@ -28,6 +28,8 @@ class Final:
     # Other statements in the answer. If one is right, the student may have meant that one.
     rivals: tuple[str, ...] = ()
     has_working: bool = False
+    # The last two statements, as alternatives.
+    joined: tuple[str, ...] = ()
 
 
 def final_of(answer: Answer, text: str, decimal: Decimal) -> Final:
@@ -40,14 +42,15 @@ def final_of(answer: Answer, text: str, decimal: Decimal) -> Final:
     elif gathered := _gathered([*earlier, last], names):
         has_working = has_working and len(earlier) >= len(t.children(names.keys[0]))
         earlier, last = [*earlier, last], gathered
+    joined: list[str] = []
     if is_statement(names.keys[0]):
-        earlier += _as_alternatives([*earlier[-1:], last])
+        joined = _as_alternatives([*earlier[-1:], last])
     else:
         earlier += _earlier_sides(last) if _SIGN.search(last) else []
         last = _LABEL_IN_WORDS.sub("", last) if "," not in last.partition("=")[2] else last
         last = _end_of_chain(last) if "\n" in text.strip() else last
     final, *unevaluated = _tidied(last.strip(), names, answer)
-    return Final(final, (*unevaluated, *earlier[::-1][:_MAX_RIVALS]), has_working)
+    return Final(final, (*unevaluated, *earlier[::-1][:_MAX_RIVALS]), has_working, tuple(joined))
 
 
 def _trees(text: str, names: Names) -> list[t.Node]:

@@ -11,6 +11,7 @@ from derive.notation import tree as t
 from derive.notation.errors import MAX_LENGTH
 from worked_solutions.documents.api import check_working
 from worked_solutions.judge import Status, Verdict, compare
+from worked_solutions.judge.answers import ENDS_RIGHTLY
 from worked_solutions.marking.final import Final, final_of
 from worked_solutions.marking.labels import labels_in
 from worked_solutions.marking.marks import Mark, Outcome, Reason, Rules, WrongStep
@@ -138,13 +139,15 @@ def _best_verdict(answer: Answer, text: str, decimal: str | None, *, hint: bool 
 def _with_working(answer: Answer, mark: Mark, final: Final, rules: Rules) -> Mark:
     if final.has_working:
         mark = replace(mark, wrong_step=_first_wrong_step(answer, mark.text))
-    if mark.outcome is Outcome.RIGHT and mark.wrong_step:
+    ends_rightly = mark.outcome is Outcome.RIGHT or mark.message.startswith(ENDS_RIGHTLY)
+    if ends_rightly and mark.wrong_step:
         message = f"The final answer is right, but line {mark.wrong_step.line} does not follow."
         return mark.changed(Outcome.REVIEW, Reason.WORKING, message)
     # A closing `= 0` may be the next part's condition and no step at all.
     is_explained = mark.wrong_step is not None and "\n" in mark.text.strip() and mark.value != "0"
-    if mark.outcome is Outcome.WRONG and not is_explained:
-        for rival in final.rivals:
+    # Two equations on two lines may be the branches of one boundary, and no step.
+    if mark.outcome is Outcome.WRONG:
+        for rival in (*final.joined, *(() if is_explained else final.rivals)):
             if _best_verdict(answer, rival, rules.decimal):
                 message = f"It is wrong as it stands, but right if taken as: {rival}"
                 return mark.changed(Outcome.REVIEW, Reason.WORKING, message)

@@ -13,6 +13,7 @@ from worked_solutions.sheets.source import Place, SheetError, Text, suggestion
 PLACEHOLDER = re.compile(r"<<(?![<-] )(?!<)(.+?)>>")
 
 # YAML's own signs may stand in a placeholder, so they are hidden from it as private characters.
+_MAX_DEPTH = 30
 _HIDE = {ord(sign): 0xE000 + place for place, sign in enumerate(":#,[]{}'\"")}
 _SHOW = {hidden: sign for sign, hidden in _HIDE.items()}
 _QUOTE = "Put a formula in 'single quotes' if it starts with [ { | or >, or holds `: `."
@@ -85,12 +86,22 @@ class Field:
         return found
 
 
+def _refuse_aliases_and_depth(text: str, start: Place) -> None:
+    depth = 0
+    for event in yaml.parse(text, Loader=yaml.BaseLoader):
+        place = start.below(event.start_mark.line if event.start_mark else 0)
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent):
+            raise SheetError(place, "A value that starts with `*` needs 'single quotes'.")
+        if depth > _MAX_DEPTH:
+            raise SheetError(place, f"This is nested more than {_MAX_DEPTH} deep.")
+
+
 def read_yaml(source: Text, name: str) -> Field:
     masked = PLACEHOLDER.sub(lambda found: found[0].translate(_HIDE), source.text).expandtabs(4)
     try:
-        if alias := next((t for t in yaml.scan(masked) if isinstance(t, yaml.AliasToken)), None):
-            place = source.place.below(alias.start_mark.line)
-            raise SheetError(place, "A value that starts with `*` needs 'single quotes'.")
+        _refuse_aliases_and_depth(masked, source.place)
         node = yaml.compose(masked, Loader=yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark

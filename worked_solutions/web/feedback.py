@@ -76,6 +76,7 @@ def _verdict(answer: Answer, mark: Mark) -> Html:
         slipped = f"Line {mark.wrong_step.line} does not follow." if mark.wrong_step else ""
         return headline("bad", "Not right yet.", slipped)
     source = answer.follows.source if answer.follows else ""
+    is_refuted = mark.verdict is not None and mark.verdict.same is False
     match mark.reason:
         case Reason.BLANK:
             return headline("open", "Nothing to check.", "Type an answer first.")
@@ -87,7 +88,7 @@ def _verdict(answer: Answer, mark: Mark) -> Html:
             return headline(
                 "open", "Not right yet.", f"It builds on {source}, so check that first."
             )
-        case Reason.WORKING if mark.wrong_step and mark.verdict:
+        case Reason.WORKING if mark.wrong_step and not is_refuted:
             detail = f"But line {mark.wrong_step.line} does not follow."
             return headline("open", "The final answer is right.", detail)
         case Reason.UNDECIDED if mark.wrong_step:

@@ -35,7 +35,7 @@ def mark(folder, rows, *options):
 
 def rule(folder, ruling):
     rows = table(folder / "out/review.csv")
-    next(row for row in rows if row[4] == r"\bar{x}")[0] = ruling
+    next(row for row in rows if row[4] in (r"\bar{x}", "xbar", "x̄"))[0] = ruling
     save(folder / "out/review.csv", rows)
 
 

@@ -136,3 +136,33 @@ def test_a_bad_comment_is_named_with_its_place(comment):
 def test_the_first_wrong_step_of_working(working, line):
     wrong = check_working(working).first_wrong
     assert (wrong and wrong.line) == line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$z = wx + b$$ $$a = 1/(1 + e^{-z})$$ $$C = (a - y)^2/2$$ By the chain rule, $$"
+        r"\frac{\partial C}{\partial w} = \frac{\partial C}{\partial a}"
+        r"\frac{\partial a}{\partial z} \frac{\partial z}{\partial w} = (a - y) a (1 - a) x$$",
+        r"$$p_{11}^{(n+1)} = a p_{11}^{(n)} + b p_{12}^{(n)} = (a - b) p_{11}^{(n)} + b$$",
+        r"Suppose that $\pi$ is in balance with $P$. Then"
+        r"$$\sum_i \pi_i p_{ij} = \sum_i \pi_j p_{ji} = \pi_j \sum_i p_{ji}$$",
+        r"For $L = (y - F)^2/2$ it is $$-\frac{\partial L}{\partial F} = y - F,$$"
+        r"while for $L = e^{-yF}$ it is $$-\frac{\partial L}{\partial F} = y e^{-yF}.$$",
+        r"Expanding, $$z = (a + ib)(a - ib) = a^2 + b^2$$",
+    ],
+    ids=["chain rule", "another entry", "a supposition", "the next case", "complex numbers"],
+)
+def test_what_the_text_supplies_raises_no_alarm(text):
+    assert wrong_lines(check_text(text)) == []
+
+
+def test_a_dropped_count_is_found_whatever_the_prose_says():
+    text = r"We model a common rate. $$l = \sum_{i=1}^n (k_i t - r) = t \sum_{i=1}^n k_i - r$$"
+    assert wrong_lines(check_text(text)) == [1]
+
+
+def test_r_markdown_has_macros_in_its_header_and_its_own_labels():
+    header = "---\nheader-includes:\n  - \\newcommand{\\sq}[1]{#1^2}\n---\n"
+    body = r"\begin{equation} (x + 1)^2 = \sq{x} + 2x + 1 (\#eq:square) \end{equation}"
+    assert statuses(header + body) == ["proved"]

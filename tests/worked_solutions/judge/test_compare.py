@@ -9,7 +9,7 @@ import pytest
 from tests.engine import cases
 from worked_solutions import QuestionError, Status, compare
 
-CASES = cases("answers.jsonl") + cases("traps.jsonl")
+CASES = cases("answers.jsonl") + cases("more_answers.jsonl") + cases("traps.jsonl")
 
 
 def judged(case, answer=None, **more):
@@ -65,6 +65,28 @@ def test_right_value_after_wrong_working_is_left_to_a_person():
 
 def test_an_exact_answer_to_a_rounded_key_is_not_refuted():
     assert compare("0.693", r"\ln 2").status is Status.UNDECIDED
+
+
+@pytest.mark.parametrize("answer", ["x^+", "x^{+}", "x_+"])
+def test_a_marked_namesake_is_not_taken_for_a_stranger(answer):
+    assert compare(r"\max(x, 0)", answer).status is Status.UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer"),
+    [
+        ("P^{-} + x_{-}", "x_- + P^-"),
+        ("2 P^{+} H", "P^+ H + H P^+"),
+        ("1/x + e^{-x}", "x^-1 + e^-x"),
+        ("2x", r"\frac{\partial^{}}{\partial x^{}} x_{}^2"),
+    ],
+)
+def test_marks_and_empty_scripts(expected, answer):
+    assert compare(expected, answer).status is Status.PROVED
+
+
+def test_a_span_never_points_into_the_question():
+    assert compare(r"\sum_{8} r i x", "x").span is None
 
 
 def test_an_unknown_function_is_not_taken_for_a_wrong_one():

@@ -36,11 +36,10 @@ def told(answer, text, *, hint=False, solutions=False):
         ("slope", " ", "Type an answer first."),
         ("slope", "173*59 - 1/1x", "more than one way"),
         ("slope", "2(5 - x)/2\n= 5 - x\n= 173*59 - x", "The final answer is right. But line"),
-        pytest.param(
+        (
             "slope",
             "173*60 - x\n= 173*59 - x",
-            "does not follow.",
-            marks=pytest.mark.xfail(reason="A chain of one step is taken as a condition"),
+            "But line 2 does not follow.",
         ),
         ("rising", "5", "An equation or an inequality is wanted"),
         ("signs", "Up, down", "Right."),

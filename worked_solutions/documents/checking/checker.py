@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from derive.meaning import MeaningError, interpret, read_together
@@ -39,6 +40,7 @@ Progress = Callable[[int, int], None]
 
 _LOOKAHEAD = 16
 _WHERE_CLAUSE = 400
+_CONTRAST = re.compile(r"\b(?:while|whereas|whilst|but|otherwise|instead)\b", re.I)
 _EXPLAINS = re.compile(r"\b(?:where|with|using|here|in which|for)\b", re.I)
 
 
@@ -110,6 +112,10 @@ class _Checker:
                 self.tools.wording.plain(Link(line, *each), "assumed", message) for each in links
             ]
         ahead = _definitions_in(explaining, line)
+        for key, definition in ahead.items():
+            if earlier := self.knowledge.definitions.get(key, line.section):
+                others = ((earlier.body, earlier.span),) if earlier.head == definition.head else ()
+                ahead[key] = replace(definition, others=others)
         reader = Reader(self.knowledge, line.section, ahead.get)
         return check_chain(ChainState(line, later, reader, self.named, self.tools))
 
@@ -147,6 +153,8 @@ class _Checker:
         def explains(other: Line) -> bool:
             if other.formula is line.formula:
                 return True
+            if _CONTRAST.search(other.lead_in):
+                return False
             leads = _EXPLAINS.search(other.lead_in) and len(other.formula.before) < _WHERE_CLAUSE
             return (other.is_aside and other.start < reach) or bool(
                 leads and other.lead_in[:1].islower()

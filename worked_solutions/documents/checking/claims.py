@@ -81,6 +81,8 @@ def _opens_a_claim(evidence: Evidence) -> bool:
         return _opens_a_sum(evidence)
     if line.statement.beside or line.statement.link or is_constant(left):
         return False
+    if line.is_working and line.signs[0].starts_row:
+        return True
     if is_constant(right):
         return _claims_a_constant(evidence)
     if _unsigned(left) == _unsigned(right):

@@ -166,9 +166,12 @@ class Expansion:
                     node, arguments=tuple(self._expand(a, fixed, active) for a in arguments)
                 )
             case Derivative() if isinstance(variable := varied(node), Symbol):
-                return replace(
-                    node, body=self._expand(node.body, fixed | {name_of(variable)}, active)
-                )
+                body = self._expand(node.body, fixed | {name_of(variable)}, active)
+                slope = replace(node, body=body)
+                # In a chain rule, ∂C/∂a is taken at the value that a has been given.
+                value = self._expand(variable, fixed, active)
+                is_moved = value != variable == node.variable and variable in walk(body)
+                return At(slope, variable, value, span=node.span) if is_moved else slope
             case Integral(variable=bound) | At(variable=bound) | Reduce(index=Symbol() as bound):
                 fixed |= {name_of(bound)}
         return map_children(node, lambda child: self._expand(child, fixed, active))

@@ -10,15 +10,16 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.notation.tree import Add, Apply, Call, Div, Mul, Number, call, minus, walk
+from derive.notation.tree import Add, Apply, Call, Div, Mul, Number, Symbol, call, minus, walk
 from worked_solutions.documents.checking.claims import no_claim
 from worked_solutions.documents.checking.evidence import Evidence, Excuse, Standing
 from worked_solutions.documents.checking.leaning import hidden, leans
-from worked_solutions.documents.checking.names import quantities
+from worked_solutions.documents.checking.names import only_in, quantities
 from worked_solutions.documents.checking.second_looks import rescued
 from worked_solutions.documents.prose import Cue
 
 _REVERSED = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
+_IMAGINARY = frozenset(map(Symbol, ("i", "j", r"\mathrm{i}")))
 _ORDERS = frozenset({"o", "O", r"\mathcal{O}"})
 _ORDER_WRITTEN = re.compile(r"(?<![A-Za-z_])[oO](?:_[pP])?\}?\s*(?:\\[A-Za-z]+)?\(")
 _ROUGHLY = {"=": Fraction(1, 50), "approx": Fraction(1, 5)}
@@ -38,6 +39,8 @@ def _not_meant(evidence: Evidence) -> Excuse | None:
         return Excuse("It does not hold, and the text may be saying so.")
     if Cue.OTHER_ARITHMETIC in evidence.cues:
         return Excuse("It does not hold for real numbers, but the text speaks of other arithmetic.")
+    if _has_imaginary_unit(evidence):
+        return Excuse("It does not hold for real numbers, and complex ones are not checked.")
     if any(definition.is_wrong for definition in evidence.reading.definitions):
         return Excuse("It rests on a wrong step; mend that first.")
     if (
@@ -56,6 +59,14 @@ def _not_meant(evidence: Evidence) -> Excuse | None:
     if example is None or (not example.point and evidence.has_guessed_shapes):
         return Excuse(evidence.case.finding.verdict.message)
     return None
+
+
+def _has_imaginary_unit(evidence: Evidence) -> bool:
+    """An i or j that is a free factor, and that indexes nothing."""
+    reading = evidence.reading
+    indices = {i for node in reading.nodes() for i in getattr(node, "indices", ())}
+    free = only_in(quantities(reading.left, reading.right), [*reading.declared, *indices])
+    return not _IMAGINARY.isdisjoint(free)
 
 
 def _inexact(evidence: Evidence) -> Excuse | None:

@@ -8,7 +8,13 @@ from functools import cached_property
 
 from derive.notation.tree import Apply, Chain, Node, Pow, Symbol, walk
 from worked_solutions.documents.checking.lines import Line, Term
-from worked_solutions.documents.checking.names import law_name, name_of, quantities, rewrite
+from worked_solutions.documents.checking.names import (
+    law_name,
+    name_of,
+    only_in,
+    quantities,
+    rewrite,
+)
 from worked_solutions.documents.checking.readings import Reader
 from worked_solutions.documents.checking.trial import Finding, Trial
 from worked_solutions.judge import Verdict
@@ -83,10 +89,10 @@ class Evidence:
     @property
     def has_guessed_shapes(self) -> bool:
         """With names and no point, the shapes clash; they may have been declared for other work."""
-        if not quantities(self.reading.left, self.reading.right):
+        if not (names := quantities(self.reading.left, self.reading.right)):
             return False
         elsewhere = any(f.section not in (None, self.case.line.section) for f in self.reading.facts)
-        return elsewhere or not self.has_slip()
+        return elsewhere or bool(only_in(names, self.reading.declared) and not self.has_slip())
 
     @cached_property
     def misnames_a_density(self) -> bool:

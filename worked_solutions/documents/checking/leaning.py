@@ -33,6 +33,7 @@ from worked_solutions.documents.checking.names import (
     only_in,
     quantities,
     shown,
+    sizes,
     symbols,
 )
 from worked_solutions.documents.checking.readings import Reading
@@ -97,8 +98,10 @@ def _is_only_a_number_out(evidence: Evidence) -> bool:
     if slip is None or slip.kind not in TELLING:
         return False
     repaired = read_term(Side(slip.repaired, 0), evidence.case.right.vocabulary).tree
+    # Nor may the number of terms in a sum.
+    numbers = sizes(evidence.reading.left)
     counts = [
-        sum(isinstance(n, Symbol) for n in walk(t))
+        sum(isinstance(n, Symbol) and n not in numbers for n in walk(t))
         for t in (repaired or ZERO, evidence.reading.right)
     ]
     return slip.kind != "factor" or counts[0] == counts[1]
@@ -111,6 +114,10 @@ def _risks(evidence: Evidence) -> Iterator[str]:
         assert isinstance(name, Symbol)
         if (is_accented(name) or name in knowledge.dependent) and not evidence.reader.lookup(name):
             yield f"{shown(name)} may be tied to the other names"
+        elif not only_in([name], evidence.case.line.supposed):
+            yield f"the text supposes something of {shown(name)}"
+        elif Cue.REASON in evidence.cues:
+            yield "the reason given in words may explain it"
         elif not name.indices and any(
             o.name == name.name and ANY_INDEX in o.indices for o in names
         ):

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from derive.notation import NotationError, Vocabulary, read
 from derive.notation.tree import Apply, Call, Key, Node, Pow, Span, Symbol, children
-from worked_solutions.documents.checking.names import is_probability, law_name
+from worked_solutions.documents.checking.names import is_probability, law_name, symbols
 from worked_solutions.documents.formula import Formula, blank
 from worked_solutions.documents.prose import Cue, Prose, cues_in
 from worked_solutions.documents.statements import Side, Sign, Statement
@@ -48,6 +48,8 @@ class Line:
     section: int
     lead_in: str
     cues: frozenset[Cue]
+    # Names of which the text just before supposes something, in words.
+    supposed: tuple[Symbol, ...] = ()
     # It begins as the line before does, with no words between.
     repeats: bool = False
     is_working: bool = False
@@ -114,7 +116,9 @@ def _line(statement: Statement, terms: tuple[Term, ...], section: int, prose: Pr
     cues |= cues_in(prose.follow_up(formula)) & {Cue.DENIAL, Cue.UP_TO_CONSTANT, Cue.APPROXIMATION}
     if _CAPTION.match(statement.sides[0].text) or "!" in notes:
         cues |= {Cue.CONDITION}
-    return Line(statement, terms, formula, section, lead_in, cues)
+    subjects = (read_term(Side(f.text, 0), terms[0].vocabulary) for f in prose.supposed(formula))
+    supposed = symbols(*(subject.tree for subject in subjects if subject.tree))
+    return Line(statement, terms, formula, section, lead_in, cues, tuple(supposed))
 
 
 def _trimmed(statement: Statement) -> list[Side]:

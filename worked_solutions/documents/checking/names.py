@@ -156,15 +156,21 @@ def sizes(*trees: Node) -> set[Node]:
 def only_in(these: Iterable[Node], those: Iterable[Node]) -> list[Node]:
     """Those of `these` with no counterpart in `those`. The family x_• covers x and x_1."""
     others = set(those)
-    named = {other.name for other in others if isinstance(other, Symbol)}
-    families = {o.name for o in others if isinstance(o, Symbol) and ANY_INDEX in o.indices}
+    named = [other for other in others if isinstance(other, Symbol)]
 
     def covered(node: Node) -> bool:
         if node in others or not isinstance(node, Symbol):
             return node in others
-        return node.name in (named if ANY_INDEX in node.indices else families)
+        return any(other.name == node.name and _may_coincide(node, other) for other in named)
 
     return [node for node in these if not covered(node)]
+
+
+def _may_coincide(one: Symbol, other: Symbol) -> bool:
+    if len(one.indices) != len(other.indices):
+        return ANY_INDEX in (*one.indices, *other.indices)
+    pairs = zip(one.indices, other.indices, strict=True)
+    return all(a == b or ANY_INDEX in (a, b) for a, b in pairs)
 
 
 def member(name: Node) -> Node:

@@ -168,6 +168,8 @@ class Reader:
     def constrained(self, reading: Reading) -> Reading | None:
         """With the equations too that were stated about its names."""
         facts = self.knowledge.constraints(reading.names, self.section)
+        if not any(map(is_statistic, reading.nodes())):
+            facts = [fact for fact in facts if not any(map(is_statistic, walk(fact.tree)))]
         if not facts:
             return None
         wider = symbols(reading.left, reading.right, *(fact.tree for fact in facts))

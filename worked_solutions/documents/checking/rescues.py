@@ -125,10 +125,18 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
             yield [f"{total} = 1"]
         if "centred" in named:
             yield [f"{total} = 0"]
-    yield from ([" + ".join(map(to_latex, group)) + " = 1"] for group in _shares(scalars))
+    # The parameters of a law, such as Beta(α, β), are no shares of a whole.
+    in_gamma = symbols(*filter(_is_gamma, reading.nodes()))
+    for group in _shares([name for name in scalars if name not in in_gamma]):
+        yield [" + ".join(map(to_latex, group)) + " = 1"]
     if len(indices := _free_indices(reading)) == 2:
         yield from ([f" {sign} ".join(indices)] for sign in (r"\neq", "="))
     yield from _about_randomness(reading, names, context)
+
+
+def _is_gamma(node: Node) -> bool:
+    name = node.function.name if isinstance(node, Apply) else getattr(node, "function", "")
+    return name in ("gamma", r"\Gamma")
 
 
 def _shares(scalars: Sequence[Symbol]) -> list[list[Symbol]]:

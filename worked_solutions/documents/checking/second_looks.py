@@ -8,18 +8,23 @@ from dataclasses import replace
 
 from derive.notation import readings
 from derive.notation.tree import Symbol
+from numeric.witness import Allowance
 from worked_solutions.documents.checking.evidence import TELLING, Evidence, Excuse
 from worked_solutions.documents.checking.loose import up_to
 from worked_solutions.documents.checking.names import member, only_in, quantities, sizes, symbols
 from worked_solutions.documents.checking.rescues import Rescue, rescues
 from worked_solutions.documents.prose import Cue
 
+_RESCUE_WORK = 4_000_000
 _COUNTS = frozenset(map(Symbol, "nNmdD"))
 _LOG_LIKELIHOOD = re.compile(r"-?\s*(?:\\(?:log|ln)\s*\\?[pqPL]|\\ell|\\math\w+\s*\{?L|[lLQ]\b)")
 
 
 def rescued(evidence: Evidence) -> Excuse | None:
+    allowance = Allowance(_RESCUE_WORK)
     for rescue in _rescues(evidence):
+        if allowance.is_spent:
+            return Excuse("It does not hold as written, but it is too large to try other readings.")
         verdict = evidence.trial.verdict(rescue.reading)
         if verdict.same:
             return Excuse(f"It holds if {rescue.supposition}.", rescue.givens)
