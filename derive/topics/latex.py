@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -40,7 +41,14 @@ _OPEN_ENDED = (*_OPERATORS, sp.log, sp.Derivative)
 
 
 def latex(expression: Any) -> str:
+    return (_remembered if isinstance(expression, sp.Basic) else _printed)(expression)
+
+
+def _printed(expression: Any) -> str:
     return str(_Printer({"mat_str": "pmatrix", "mat_delim": ""}).doprint(expression))
+
+
+_remembered = lru_cache(maxsize=4096, typed=True)(_printed)
 
 
 def _bracket(text: str, pair: str = "()") -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -53,7 +54,7 @@ def facing_forward(total: sp.Expr) -> sp.Expr:
 
 def ordered_factors(factors: list[sp.Expr]) -> list[sp.Expr]:
     """Numbers, parameters, variables, brackets, functions, and last what runs to the right."""
-    return sorted(factors, key=lambda factor: (_factor_rank(factor), _names(factor), str(factor)))
+    return sorted(factors, key=lambda factor: (_factor_rank(factor), _names(factor), _text(factor)))
 
 
 def filled_in(expression: sp.Basic, values: Mapping[sp.Basic, Any]) -> sp.Basic:
@@ -92,9 +93,15 @@ def _degree(term: sp.Basic) -> int:
 
 
 def _names(part: sp.Basic) -> list[str]:
-    return sorted(str(symbol).lstrip("\\") for symbol in part.free_symbols)
+    return sorted(_text(symbol).lstrip("\\") for symbol in part.free_symbols)
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _text(part: sp.Basic) -> str:
+    return str(part)
+
+
+@lru_cache(maxsize=4096, typed=True)
 def _term_key(term: sp.Expr) -> tuple[Any, ...]:
     body = split_sign(term)[1]
     has_response = any(name[0] in "yY" for name in _names(term)) and _degree(term) > 0
@@ -107,7 +114,7 @@ def _term_key(term: sp.Expr) -> tuple[Any, ...]:
         body.has(sp.log, sp.exp) or (body.is_number and not body.is_Number),
         _names(term),
         -sp.count_ops(body.as_coeff_Mul()[1]) if isinstance(body, sp.Mul | sp.Pow) else 0,
-        str(body),
+        _text(body),
     )
 
 

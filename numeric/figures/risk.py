@@ -1,16 +1,20 @@
 """How the best decision moves with the cost of a mistake, and with the loss."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from scipy import stats
+from scipy.special import gammaincinv
 
 from numeric.figures.style import COLOURS, GREY, INK, legend_below, new_figure, number, styled
 from numeric.models import risk
 from numeric.models.gaussian import Normal
 
 __all__ = ["risks_and_minimisers", "threshold_and_sensitivity"]
+
+# Written out, since `scipy.stats` takes longer to import than the figure does to draw.
+_GAMMA = SimpleNamespace(ppf=lambda share: gammaincinv(2, share), pdf=lambda y: y * np.exp(-y))
 
 
 @styled
@@ -52,7 +56,7 @@ def risks_and_minimisers(law: Any = None) -> Figure:
 
     `law` is a frozen continuous SciPy distribution; the default is a gamma law of shape 2.
     """
-    law = stats.gamma(2) if law is None else law
+    law = _GAMMA if law is None else law
     figure = new_figure(6.5)
     density_axes, *risk_axes = figure.subplots(1, 3)
     n_quantiles = 20_001

@@ -12,8 +12,10 @@ from derive.notation.tree import (
     Add,
     Apply,
     Call,
+    Constant,
     Div,
     Integral,
+    Mul,
     Neg,
     Node,
     Number,
@@ -36,9 +38,23 @@ def landmarks(*trees: Node) -> dict[Node, bool]:
     found: dict[Node, bool] = {}
     for tree in trees:
         for part, is_edge in _within(tree):
-            if any(isinstance(node, Symbol | Apply) for node in walk(part)):
+            if _may_vanish(part) and any(isinstance(node, Symbol | Apply) for node in walk(part)):
                 found[part] = is_edge or found.get(part, False)
     return dict(sorted(found.items(), key=lambda item: not item[1])[:_MOST])
+
+
+def _may_vanish(node: Node) -> bool:
+    """False for a density such as exp(-x²)/√π, which it would be slow to search for zeros."""
+    match node:
+        case Number(value):
+            return not value
+        case Constant() | Call("exp") | Pow(Constant("e")):
+            return False
+        case Mul(factors):
+            return any(map(_may_vanish, factors))
+        case Neg(inner) | Div(inner) | Call("sqrt", (inner,)):
+            return _may_vanish(inner)
+    return True
 
 
 def _at_the_limits(node: Integral) -> Iterator[tuple[Node, bool]]:

@@ -30,6 +30,7 @@ _REACH = 9  # The coarsest rule has nodes at t = k/2, for k from -9 to 9.
 _LEVELS = 7
 _TOLERANCE, _NEGLIGIBLE = arb(2) ** -38, arb(2) ** -60
 _SAFETY = 128
+_WIDEST = 10**9
 # Off any simple lattice, so that no staircase or wave looks like a polynomial there.
 _KNOTS = [fmpq(n, 1009) for n in (71, 223, 367, 499, 653, 797, 941)]
 _PROBES = [fmpq(n, 1013) for n in (431, 149, 293, 577, 727, 863)]
@@ -150,6 +151,9 @@ def _polynomial_piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar
 
 
 def _finite_piece(f: Callable[[Scalar], Value], start: Scalar, width: Scalar) -> Value:
+    if not abs(ball(width)) < _WIDEST:
+        # Every node could miss the part of the range that holds the area.
+        raise OutOfReach("an integral in it runs over too wide a range")
     with suppress(Undefined, Unsure):
         if (area := _polynomial_piece(f, start, width)) is not None:
             return area

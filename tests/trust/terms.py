@@ -64,7 +64,7 @@ FUNCTIONS = {
     "sqrt": (r"\sqrt{#}", math.sqrt),
     "sin": (r"\sin(#)", math.sin),
     "cos": (r"\cos(#)", math.cos),
-    "abs": (r"\left|#\right|", abs),
+    "abs": (r"\left|(#)\right|", abs),
     "max": (r"\max(#, #)", max),
     "min": (r"\min(#, #)", min),
     "matmul": ("(# #)", operator.matmul),

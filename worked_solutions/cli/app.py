@@ -1,5 +1,6 @@
 """Gather the subcommands. Each imports what is heavy only when it runs, so `--help` is quick."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -28,6 +29,8 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Trees and verdicts hold no cycles, so frequent collection finds nothing.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="worked")
     except (InputError, OSError) as error:

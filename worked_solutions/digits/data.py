@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from importlib.metadata import distribution
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from numeric.models.arrays import Floats, floats
 from worked_solutions.digits.tables import read_labels, read_pixels
 from worked_solutions.errors import InputError
 
+_UCI_FILE = "sklearn/datasets/data/digits.csv.gz"
 _UCI_INK = 8  # of grey levels 0 to 16
 _UCI_CREDIT = (
     "They are the UCI optical handwritten digits of Alpaydin and Kaynak (1998), "
@@ -61,7 +63,6 @@ def load_digits(
 
 
 def _uci_digits() -> tuple[Floats, tuple[str, ...]]:
-    from sklearn import datasets
-
-    grey, labels = datasets.load_digits(return_X_y=True)
-    return floats(grey >= _UCI_INK), tuple(map(str, labels))
+    # Importing scikit-learn would take longer than the study does.
+    table = np.loadtxt(str(distribution("scikit-learn").locate_file(_UCI_FILE)), int, delimiter=",")
+    return floats(table[:, :-1] >= _UCI_INK), tuple(map(str, table[:, -1]))

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import ThreadpoolController
 
 from numeric.models import mixture
+from numeric.models.agreement import adjusted_rand_index, cross_table
 from numeric.models.arrays import Floats, Integers, floats
 from numeric.models.mixture import Fit, Mixture
 from worked_solutions.digits.data import Digits
@@ -101,7 +101,7 @@ def run_study(
         seed,
         runs,
         float(longer.objective[-1] - runs[0].objective[-1]),
-        floats([[adjusted_rand_score(one, other) for one in assignments] for other in assignments]),
+        floats([[adjusted_rand_index(one, other) for one in assignments] for other in assignments]),
         _clusters(digits.labels, assignments[0], components, seed) if digits.labels else None,
         tuple(_measure_size(pixels, size, folds, fit) for size in sizes),
     )
@@ -152,9 +152,8 @@ def _clusters(labels: tuple[str, ...], assigned: Integers, components: int, seed
     truth = np.array([positions[label] for label in labels])
 
     def tally(classes: Integers) -> Integers:
-        cells = np.bincount(classes * components + assigned, minlength=len(names) * components)
-        return cells.reshape(len(names), components)
+        return cross_table(classes, assigned, (len(names), components))
 
     counts, by_chance = tally(truth), tally(np.random.default_rng(seed).permutation(truth))
     purity, chance = (float(table.max(axis=0).sum() / len(truth)) for table in (counts, by_chance))
-    return Clusters(tuple(names), counts, purity, chance, adjusted_rand_score(truth, assigned))
+    return Clusters(tuple(names), counts, purity, chance, adjusted_rand_index(truth, assigned))

@@ -251,7 +251,9 @@ class _Evaluator:
         if not isinstance(value, sp.Expr):
             return value
         if not value.is_Atom:
-            value = min(value, sp.expand(sp.radsimp(value)), key=sp.count_ops)
+            is_fraction = any(power.exp.is_negative for power in value.atoms(sp.Pow))
+            plainer = sp.radsimp(value) if is_fraction else value
+            value = min(value, sp.expand(plainer), key=sp.count_ops)
         if value.is_Rational:
             ends = pow(10, value.q.bit_length(), value.q) == 0
             return (DecimalFraction if self.met_decimal and ends else Fraction)(value.p, value.q)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from derive.notation.tree import Span
 from worked_solutions.documents.formula import DISPLAY_ENVIRONMENTS, blank_spans
@@ -75,7 +76,9 @@ def find_marks(text: str, offset: int = 0) -> list[AuthorMark]:
     return marks
 
 
-def marked_formulas(passage: Text) -> list[MarkedFormula]:
+# Most passages are the same in every variant.
+@lru_cache(maxsize=2048)
+def marked_formulas(passage: Text) -> tuple[MarkedFormula, ...]:
     scan = scan_markdown(passage.text)
     for formula in scan.formulas:
         if formula.unclosed:
@@ -97,7 +100,7 @@ def marked_formulas(passage: Text) -> list[MarkedFormula]:
         marked.append(
             MarkedFormula(text, formula.start, formula.outer, formula.display, rows, marks)
         )
-    return marked
+    return tuple(marked)
 
 
 def _spans(marks: tuple[AuthorMark, ...]) -> list[Span]:

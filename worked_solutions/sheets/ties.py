@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import combinations
 
 from derive.meaning import MeaningError, Unsupported, interpret
 from derive.notation import to_latex
@@ -28,6 +29,7 @@ from worked_solutions.sheets.answers import Answer, Tie, named_in
 from worked_solutions.sheets.claims import TRUE, Outcome, attempt, weakest
 from worked_solutions.sheets.scope import Scope, as_name, tree_of
 
+_OPPOSITES = ((">", "<="), ("<", ">="), ("<", ">"))
 _ANYTHING = r"\mathrm{anything}"
 
 
@@ -204,16 +206,20 @@ class _Satisfies(_Trial):
 
     def _decoy(self) -> str | None:
         key, name = self.own
-        decoys = {"any value at all": Symbol(_ANYTHING, getattr(name, "indices", ()))}
-        if self.answer.up_to is None and not self._is_zero():
-            decoys["twice the key"] = Mul((TWO, key))  # type: ignore[assignment]
-        for description, decoy in decoys.items():
-            if attempt(lambda decoy=decoy: self._with(decoy)).is_settled:  # type: ignore[misc]
-                return (
-                    f"This tie holds with {description} in place of `{self.tie.name}` too, so it "
-                    "could not catch a wrong key. Add a statement that pins the key down."
-                )
-        return None
+
+        def fits(decoy: Node) -> bool:
+            return attempt(lambda: self._with(decoy)).is_settled
+
+        if fits(Symbol(_ANYTHING, getattr(name, "indices", ()))):
+            description = "any value at all"
+        elif self.answer.up_to is None and fits(Mul((TWO, key))) and not self._is_zero():
+            description = "twice the key"
+        else:
+            return None
+        return (
+            f"This tie holds with {description} in place of `{self.tie.name}` too, so it "
+            "could not catch a wrong key. Add a statement that pins the key down."
+        )
 
     def _with(self, value: Node) -> Outcome:
         return weakest([self.holds(_put(formula, self.own[1], value)) for formula in self.formulas])
@@ -241,6 +247,8 @@ class _Labels(_Trial):
         return weakest(outcomes)
 
     def weakness(self) -> str | None:
+        if all(_are_opposed(*pair) for pair in combinations(self.formulas, 2)):
+            return None
         for point in self._points():
             if sum(self._at(point, rule).is_settled for rule in self.formulas) > 1:
                 return f"More than one label fits at {to_latex(point)}: make them exclusive."
@@ -254,6 +262,13 @@ class _Labels(_Trial):
             self._tried[point, rule] = self.holds(_put(rule, self.variables[0], point))
         outcome = self._tried[point, rule]
         return replace(outcome, message=f"At {to_latex(point)}: {outcome.message}")
+
+
+def _are_opposed(one: Node, other: Node) -> bool:
+    """As `y > 0` and `y <= 0` are, wherever they are tried."""
+    if not (isinstance(one, Chain) and isinstance(other, Chain) and one.sides == other.sides):
+        return False
+    return {one.operators, other.operators} in ({(a,), (b,)} for a, b in _OPPOSITES)
 
 
 def read_labels(text: str) -> list[str]:

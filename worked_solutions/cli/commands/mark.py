@@ -67,7 +67,7 @@ def command(
     if decimal not in (None, ".", ","):
         raise InputError(f"--decimal is . or , and not `{decimal}`.")
     rules = Rules(cast("Decimal", decimal), read_credit(credit or ()), all_slips)
-    rule = cast("AttemptRule", attempts.value)
+    rule: AttemptRule = attempts.value
     request = Request(sheet, files, out, rules, settings or (), maps or (), student, rule, variants)
     with _progress_bar() as progress, Workers(workers, progress) as pool:
         run(request, pool, typer.echo)
