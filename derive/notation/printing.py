@@ -100,6 +100,15 @@ def _places(value: Fraction) -> int | None:
     return next((n for n in places if 10**n % value.denominator == 0), None)
 
 
+def _would_run_on(term: t.Node, later: tuple[t.Node, ...]) -> bool:
+    """A sum that ends a term is read as taking in the later terms that use its index."""
+    while isinstance(term, t.Neg | t.Mul | t.Reduce):
+        if isinstance(term, t.Reduce) and any(t.uses(each, term.index) for each in later):
+            return True
+        term = term.body if isinstance(term, t.Reduce) else t.children(term)[-1]
+    return False
+
+
 class _Printer:
     def __init__(self, *, latex: bool) -> None:
         self.latex = latex
@@ -205,8 +214,10 @@ class _Printer:
 
     def sum(self, terms: tuple[t.Node, ...]) -> str:
         pieces: list[str] = []
-        for term in terms:
+        for at, term in enumerate(terms):
             text, binding = self.printed(term)
+            if _would_run_on(term, terms[at + 1 :]):
+                text = "-" + self.round(text[1:]) if isinstance(term, t.Neg) else self.round(text)
             if isinstance(term, t.Neg):
                 pieces.append(f"- {text[1:]}" if pieces else text)
             elif isinstance(term, t.Call) and term.function in ("pm", "mp"):
@@ -288,7 +299,11 @@ class _Printer:
                 return name + self.arguments(tuple(rest), square=True), _ATOM
             case _ if function in _FENCES:
                 left_fence, right_fence = _FENCES[function][not self.latex]
-                return left_fence + self.commas(arguments) + right_fence, _ATOM
+                inside = self.commas(arguments)
+                # Two single bars side by side are read as a norm's.
+                if left_fence.endswith("|") and inside.startswith(left_fence):
+                    inside = self.round(inside)
+                return left_fence + inside + right_fence, _ATOM
         return self.function(function) + self.arguments(arguments, square=function == "E"), _ATOM
 
     def function(self, name: str) -> str:

@@ -21,7 +21,7 @@ from derive.notation.tree import (
     Number,
     Reduce,
     Symbol,
-    children,
+    uses,
     walk,
 )
 from derive.notation.vocabulary import Doubt
@@ -121,7 +121,7 @@ def _own_factors(
     parser: Parser, body: Mul, indices: list[Symbol | None]
 ) -> tuple[Node, tuple[Node, ...]]:
     """In `∏ a_i ∏ b_j` the second product is not inside the first."""
-    using = [at for at, f in enumerate(body.factors) if any(_uses(f, i) for i in indices)]
+    using = [at for at, f in enumerate(body.factors) if any(uses(f, i) for i in indices)]
     cut = using[-1] + 1 if using else len(body.factors)
     if cut == len(body.factors):
         return body, ()
@@ -193,14 +193,6 @@ def _ranged(blank: Reduce, chain: Chain, heads: list[Reduce]) -> list[Reduce]:
     return [replace(blank, index=sides[0], condition=chain)]
 
 
-def _uses(node: Node, index: Symbol | None) -> bool:
-    if node == index:
-        return True
-    if isinstance(node, Reduce) and node.index == index:
-        return any(_uses(bound, index) for bound in (node.lower, node.upper) if bound)
-    return any(_uses(child, index) for child in children(node))
-
-
 def close_sums(node: Node, open_sums: set[int]) -> None:
     if open_sums:
         open_sums.difference_update(id(part) for part in walk(node))
@@ -225,7 +217,7 @@ def _extended(term: Node, later: list[Node], open_sums: set[int]) -> tuple[Node,
             wider = replace(term, factors=(*parts[:-1], inner), span=_over(term, inner))
             return (term if inner is parts[-1] else wider), rest
         case Reduce(index=Symbol() as index) if id(term) in open_sums:
-            count = max((at + 1 for at, t in enumerate(later) if _uses(t, index)), default=0)
+            count = max((at + 1 for at, t in enumerate(later) if uses(t, index)), default=0)
             if count:
                 inside = extend_sums([term.body, *later[:count]], open_sums)
                 body = inside[0] if len(inside) == 1 else Add(tuple(inside))

@@ -347,6 +347,14 @@ def walk(node: Node) -> Iterator[Node]:
             stack += children(current)[::-1]
 
 
+def uses(node: Node, index: Symbol | None) -> bool:
+    if node == index:
+        return True
+    if isinstance(node, Reduce) and node.index == index:
+        return any(uses(bound, index) for bound in (node.lower, node.upper) if bound)
+    return any(uses(child, index) for child in children(node))
+
+
 def _mapped(value: Any, change: Callable[[Node], Node]) -> Any:
     if type(value) is not tuple:
         return None if value is None else change(value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from itertools import count
 
 from flint import fmpq
 
@@ -19,6 +20,7 @@ from numeric.witness.signals import NoValue
 from numeric.witness.statements import Truth
 from numeric.witness.world import Cell, Knob, World
 
+_MOST_PLACES = 10**59
 _DIGITS = (6, 9, 12, 16, 24, 40, 70, 150, 400, 1200)
 _THEN = " and then "
 
@@ -27,8 +29,8 @@ def scalar_text(x: Scalar, digits: int = _DIGITS[0]) -> str:
     if type(x) is fmpq and x.height_bits() < 200:
         if (x.q == 1 and abs(x) < 10**15) or (x.q < 1000 and x.q % 10 and abs(x.p) < 10**5):
             return str(x)
-        places = next((k for k in range(60) if 10**k % x.q == 0), None)
-        if places is not None:
+        if _MOST_PLACES % x.q == 0:
+            places = next(k for k in count() if 10**k % x.q == 0)
             exact = Decimal(f"{x.p * 10**places // x.q}e-{places}")
             if len(exact.as_tuple().digits) <= max(digits, 16):
                 return f"{exact:f}" if places < 16 else f"{exact:e}"

@@ -40,12 +40,23 @@ def search(claim: Claim, context: Context, *, thorough: bool, shrink: bool = Tru
     The quick search refutes most false claims, but its `Held` is only a first impression,
     and counts no points at all if even one would be slow.
     """
+    return _searched(claim, context, THOROUGH if thorough else QUICK, shrink=shrink, show=True)
+
+
+def survives(claim: Claim, context: Context) -> bool:
+    """Whether a quick search finds nothing against `claim`. No time goes on saying why."""
+    return isinstance(_searched(claim, context, QUICK, shrink=False, show=False), Held)
+
+
+def _searched(
+    claim: Claim, context: Context, effort: Effort, *, shrink: bool, show: bool
+) -> Outcome:
     if plainly_contradictory(context):
         return Unsatisfiable(certain=True)
-    meter, effort = Meter(), THOROUGH if thorough else QUICK
+    meter = Meter()
     with _FLINT, ctx.workprec(PRECISION):
         try:
-            return _Search(_check_for(claim, context), meter, effort, shrink).run()
+            return _Search(_check_for(claim, context), meter, effort, shrink, show).run()
         except OutOfReach as obstacle:
             return Inconclusive(obstacle.args[0])
         finally:
@@ -88,6 +99,7 @@ class _Search:
     meter: Meter
     effort: Effort
     shrink: bool
+    show: bool
 
     def run(self) -> Outcome:
         survey = self._survey()
@@ -104,6 +116,8 @@ class _Search:
         return self._reported([shrunk(self.check, failure) if self.shrink else failure])
 
     def _reported(self, failures: Sequence[Finding]) -> Counterexample:
+        if not self.show:
+            return Counterexample((), "", "")
         self.meter.limit = self.meter.used + WORK_PER_POINT
         return counterexample(self.check, failures)
 

@@ -42,11 +42,6 @@ def clash_of_shapes(clash: ShapeClash) -> Verdict:
     return Verdict(Status.REFUTED, f"The shapes clash: {clash.message}.", counterexample=shapes)
 
 
-def may_hold(claim: Claim, context: Context) -> bool:
-    """A quick look, to sift the candidates for a repair."""
-    return isinstance(witness.search(claim, context, thorough=False, shrink=False), witness.Held)
-
-
 def decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
     """A `step` need only hold where both sides are defined; an answer must be defined too."""
     verdict = _decide(claim, context, step=step)

@@ -13,6 +13,7 @@ from derive.meaning.probabilities import by_chain_rule, is_probability
 from derive.meaning.scopes import free_symbols
 from derive.notation import to_text
 from derive.notation import tree as t
+from numeric.witness import survives
 from worked_solutions.judge import decision
 from worked_solutions.judge.verdict import Status, Verdict
 
@@ -89,8 +90,9 @@ def judge_pair(pair: Pair) -> Verdict:
 
 
 def may_hold(pair: Pair) -> bool:
+    """A quick look, to sift the candidates for a repair."""
     try:
-        return decision.may_hold(*pair.claim())
+        return survives(*pair.claim())
     except MeaningError:
         return False
 

@@ -93,8 +93,9 @@ class _Marker:
         pairs = ((self.questions[entry[0]], self.marks[entry]) for entry in counts.elements())
         places: Counter[str] = Counter()
         ranked = []
-        for answer, mark, _ in commonest_wrong(pairs):
-            if mark.is_refuted and not answer.labels:
+        for answer, mark, count in commonest_wrong(pairs):
+            # What only one student wrote is searched if it heads its question's list.
+            if mark.is_refuted and not answer.labels and (count > 1 or not places[answer.id]):
                 places[answer.id] += 1
                 ranked.append((places[answer.id], self.numbers[answer], mark.text))
         # Each question's commonest comes before any question's second.

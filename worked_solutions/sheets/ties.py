@@ -29,7 +29,7 @@ from worked_solutions.sheets.answers import Answer, Tie, named_in
 from worked_solutions.sheets.claims import TRUE, Outcome, attempt, weakest
 from worked_solutions.sheets.scope import Scope, as_name, tree_of
 
-_OPPOSITES = ((">", "<="), ("<", ">="), ("<", ">"))
+_OPPOSITES = (("<=", ">"), ("<", ">="), ("<", ">"))
 _ANYTHING = r"\mathrm{anything}"
 
 
@@ -268,7 +268,7 @@ def _are_opposed(one: Node, other: Node) -> bool:
     """As `y > 0` and `y <= 0` are, wherever they are tried."""
     if not (isinstance(one, Chain) and isinstance(other, Chain) and one.sides == other.sides):
         return False
-    return {one.operators, other.operators} in ({(a,), (b,)} for a, b in _OPPOSITES)
+    return tuple(sorted(one.operators + other.operators)) in _OPPOSITES
 
 
 def read_labels(text: str) -> list[str]:

@@ -96,3 +96,15 @@ def test_ambiguous_writing_has_both_readings():
     assert {to_text(reading.tree) for reading in readings("1/2x")} == {"1/(2 x)", "(1/2) x"}
     assert [reading.unlikely for reading in readings("2,5")] == [False, True]
     assert [to_text(r.tree) for r in readings("2,5", Vocabulary(decimal=","))] == ["2.5"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"|(|x|)|",
+        r"\prod_{n=1}^N ((\sum_{n=1}^N x_n) - y_n)",
+        r"a - 2 (\sum_{n=1}^N x_n) + n",
+    ],
+)
+def test_printing_keeps_the_brackets_that_matter(text):
+    assert read(to_latex(read(text))) == read(text)
