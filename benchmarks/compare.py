@@ -17,8 +17,9 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, NamedTuple
 
-from derive.notation import read
+from derive.notation import read, readings
 from worked_solutions import compare
+from worked_solutions.judge.comparison import remembered_verdict
 from worked_solutions.judge.question import read_question
 
 HERE = Path(__file__).parent
@@ -46,8 +47,8 @@ Judge = Callable[[Case], Result]
 
 
 def worked(case: Case) -> Result:
-    read.cache_clear()
-    read_question.cache_clear()
+    for cached in (read, readings, read_question, remembered_verdict):
+        cached.cache_clear()
     options = {key: case[key] for key in OPTIONS if key in case}
     wall, cpu = time.perf_counter(), time.process_time()
     same = compare(case["expected"], case["answer"], **options).same

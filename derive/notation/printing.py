@@ -301,7 +301,7 @@ class _Printer:
                 left_fence, right_fence = _FENCES[function][not self.latex]
                 inside = self.commas(arguments)
                 # Two single bars side by side are read as a norm's.
-                if left_fence.endswith("|") and inside.startswith(left_fence):
+                if left_fence.endswith("|") and getattr(arguments[0], "function", "") == function:
                     inside = self.round(inside)
                 return left_fence + inside + right_fence, _ATOM
         return self.function(function) + self.arguments(arguments, square=function == "E"), _ATOM

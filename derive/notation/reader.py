@@ -42,6 +42,7 @@ def read(text: str, vocabulary: Vocabulary = _NO_NAMES) -> Node:
     return _parse(text, vocabulary, Choices())
 
 
+@lru_cache(maxsize=256)
 def readings(text: str, vocabulary: Vocabulary = _NO_NAMES) -> tuple[Reading, ...]:
     """Distinct readings, the likeliest first. Each kind of doubt is settled one way throughout."""
     first = Choices()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -46,6 +46,8 @@ class Check(ABC):
     variables: Collection[Key] | None = None
     # Whether a point says little unless it was found by solving.
     needs_roots = False
+    # Whether to search for the edges that have no formula, which is slow.
+    scans_for_edges = True
 
     def __init__(self, evaluator: Evaluator, facts: Facts, *trees: Node) -> None:
         self.evaluator, self.facts, self.trees = evaluator, facts, trees
@@ -126,6 +128,8 @@ class Check(ABC):
         for line in range(min(lines, len(symbols))):
             knob = world.random.choice(by_symbol[symbols[(turn * lines + line) % len(symbols)]])
             marks = [mark for mark in self.landmarks if knob.key in mark.keys]
+            if not self.scans_for_edges:
+                marks = [replace(mark, is_edge=False) for mark in marks]
             yield from walk_along(world, knob, self.atoms, marks, sampler.is_integer(knob))
 
     def shortfall(self) -> str | None:

@@ -102,6 +102,7 @@ class Survey:
     def differences(self) -> Iterator[Finding]:
         """The points at which the claim fails; the counts are complete once these run out."""
         self.meter.allowance = self.effort.allowance
+        self.check.scans_for_edges = self.effort is THOROUGH
         findings = chain(self._drawn(), self._walked())
         return (finding for finding in findings if finding.kind == "differ")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from derive.meaning import vocabulary_of
 from derive.notation import NotationError, Reading, Vocabulary, readings, to_latex, to_text
@@ -71,17 +72,26 @@ def _pair(question: Question, expected: Node, answer: Node) -> Pair:
     return Pair(expected, "=", answer, question.givens, question.variables, question.up_to)
 
 
+@lru_cache(maxsize=4096)
+def remembered_verdict(texts: tuple[str, ...], pair: Pair, latex: str) -> Verdict:
+    """A class spells one answer in many ways. The texts keep apart trees that differ in bold."""
+    return judge_answer(pair)
+
+
 def _is_ill_formed(verdict: Verdict) -> bool:
     return verdict.status is Status.UNREADABLE or verdict.message.startswith("The shapes clash")
 
 
 def _judge_readings(question: Question, found: tuple[Reading, ...]) -> Verdict:
     def judged(expected: Reading, reading: Reading) -> Verdict:
-        verdict = judge_answer(_pair(question, expected.tree, reading.tree))
+        pair, latex = _pair(question, expected.tree, reading.tree), to_latex(reading.tree)
+        verdict = remembered_verdict(question.texts, pair, latex)
+        if verdict.span:
+            verdict = judge_answer(pair)  # It may be a place in another spelling.
         # A span is a place in the answer; the trouble may lie in the question instead.
         is_own = verdict.span is None or any(n.span == verdict.span for n in walk(reading.tree))
         span = verdict.span if is_own else None
-        return replace(verdict, readings=(to_latex(reading.tree),), span=span)
+        return replace(verdict, readings=(latex,), span=span)
 
     likely = [(e, r, judged(e, r)) for e in question.expected for r in found if not r.unlikely]
     # A reading that makes no sense is not what was meant, if another does.

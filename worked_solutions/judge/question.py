@@ -27,6 +27,7 @@ class Question:
     variables: tuple[Node, ...]
     up_to: UpTo | None
     vocabulary: Vocabulary
+    texts: tuple[str, ...]
 
 
 def as_texts(value: str | Sequence[str], name: str) -> tuple[str, ...]:
@@ -65,7 +66,12 @@ def read_question(
     likely = [r for r in readings(expected, vocabulary) if not r.unlikely] if doubtful else []
     givens = trees[1 : 1 + len(given)]
     return Question(
-        tuple(likely or [Reading(trees[0])]), givens, unknowns, checked_up_to(up_to), vocabulary
+        tuple(likely or [Reading(trees[0])]),
+        givens,
+        unknowns,
+        checked_up_to(up_to),
+        vocabulary,
+        texts,
     )
 
 

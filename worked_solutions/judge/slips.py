@@ -17,7 +17,7 @@ from worked_solutions.judge.verdict import Slip
 # Candidates times the size of the pair: counted work, so the same slip is found everywhere.
 _EFFORT = 40_000
 _MAX_CANDIDATES = 700
-_SEARCH_WORK = 500_000
+_SEARCH_WORK = 250_000
 
 
 def _edited(node: t.Node, edit: Edit) -> t.Node:

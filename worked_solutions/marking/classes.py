@@ -17,6 +17,7 @@ from worked_solutions.sheets.answers import Answer
 
 COMMON_SLIPS = 60
 """How many different wrong answers are searched for a slip, unless all are."""
+_RARE = 0.005
 
 Answers = Mapping[str, Answer]
 
@@ -81,7 +82,7 @@ class _Marker:
                 mark = for_review(self.questions[number], text, Reason.GAVE_UP, mark.message)
             self.marks[number, text] = mark
         if not (self.rules.slips or self.rules.credit):
-            self._name_common_slips(counts)
+            self._name_common_slips(counts, len(scripts))
 
     def _marked(
         self, stage: str, entries: Sequence[tuple[int, str]], rules: Rules
@@ -89,13 +90,14 @@ class _Marker:
         jobs = [(self.questions[number], text, rules) for number, text in entries]
         return zip(entries, self.workers.run(stage, mark_answer, jobs), strict=True)
 
-    def _name_common_slips(self, counts: Counter[tuple[int, str]]) -> None:
+    def _name_common_slips(self, counts: Counter[tuple[int, str]], students: int) -> None:
         pairs = ((self.questions[entry[0]], self.marks[entry]) for entry in counts.elements())
         places: Counter[str] = Counter()
         ranked = []
         for answer, mark, count in commonest_wrong(pairs):
             # What only one student wrote is searched if it heads its question's list.
-            if mark.is_refuted and not answer.labels and (count > 1 or not places[answer.id]):
+            is_common = count >= _RARE * students and (count > 1 or not places[answer.id])
+            if mark.is_refuted and not answer.labels and is_common:
                 places[answer.id] += 1
                 ranked.append((places[answer.id], self.numbers[answer], mark.text))
         # Each question's commonest comes before any question's second.

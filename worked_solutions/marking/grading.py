@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from derive.meaning.statements import is_statement
-from derive.notation import NotationError, read, to_latex
+from derive.notation import NotationError, read, readings, to_latex
 from derive.notation import tree as t
 from derive.notation.errors import MAX_LENGTH
 from worked_solutions.documents.api import check_working
@@ -14,7 +15,7 @@ from worked_solutions.judge import Status, Verdict, compare
 from worked_solutions.judge.answers import ENDS_RIGHTLY
 from worked_solutions.marking.final import Final, final_of
 from worked_solutions.marking.labels import labels_in
-from worked_solutions.marking.marks import Mark, Outcome, Reason, Rules, WrongStep
+from worked_solutions.marking.marks import Decimal, Mark, Outcome, Reason, Rules, WrongStep
 from worked_solutions.marking.symbols import names_of, without_labels
 from worked_solutions.sheets.answers import Answer
 from worked_solutions.sheets.ties import read_labels
@@ -69,7 +70,7 @@ def _mark_labels(answer: Answer, mark: Mark) -> Mark:
 
 def _mark_formula(answer: Answer, mark: Mark, rules: Rules) -> Mark:
     verdict = _best_verdict(answer, mark.final, rules.decimal)
-    value = _value(answer, verdict)
+    value = _value(answer, mark.final, verdict, rules.decimal)
     mark = replace(mark, verdict=verdict, value=to_latex(value) if value else "")
     mark = mark.changed(*_assessed(answer, verdict, value))
     if mark.is_refuted and (rules.slips or rules.credit):
@@ -77,14 +78,19 @@ def _mark_formula(answer: Answer, mark: Mark, rules: Rules) -> Mark:
     return mark
 
 
-def _value(answer: Answer, verdict: Verdict) -> t.Node | None:
+def _value(answer: Answer, text: str, verdict: Verdict, decimal: Decimal) -> t.Node | None:
     names = names_of(answer)
     if len(verdict.readings) != 1:
         return None
-    try:
-        tree = read(verdict.readings[0], names.vocabulary)
-    except NotationError:
-        return None
+    tree = None
+    with suppress(NotationError):
+        # Usually `compare` has just read it so, and the reading is remembered.
+        tree = readings(text, replace(names.vocabulary, decimal=decimal))[0].tree
+    if tree is None or to_latex(tree) != verdict.readings[0]:
+        try:
+            tree = read(verdict.readings[0], names.vocabulary)
+        except NotationError:
+            return None
     return tree if is_statement(names.keys[0]) else without_labels(tree)
 
 

@@ -79,7 +79,7 @@ def run(request: Request, workers: Workers, say: Callable[[str], None]) -> None:
     record = {"sheet": sheet.name, "set": list(request.settings), "attempts": request.attempts}
     rules = {"decimal": request.rules.decimal, "credit": request.rules.credit}
     marking = Marking(sheet.title, results, {**record, **rules})
-    write_outputs(request.out, marking)
+    write_outputs(request.out, marking, workers)
     say("\n".join((*_warnings(marking, decisions), *_summary(marking, request.out))))
 
 

@@ -29,7 +29,7 @@ TEXTS = sorted(
         (r"\ln x \ln y", "ln(x) ln(y)"),
         (r"\sum_i x_i + c", "∑_i x_i + c"),
         (r"\sum_i x_i + c + y_i + d", "∑_i (x_i + c + y_i) + d"),
-        (r"(\sum_i x_i) + y_i", "∑_i x_i + y_i"),
+        (r"(\sum_i x_i) + y_i", "(∑_i x_i) + y_i"),
         (r"\prod_i a_i \prod_j b_j", "(∏_i a_i) ∏_j b_j"),
         ("||x| - 1|", "||x| - 1|"),
         ("||x||^2", "‖x‖^2"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from html import escape
 from importlib.resources import files
@@ -55,7 +56,7 @@ def code(plain: str) -> str:
     return f"<code>{'<br>'.join(map(text, plain.splitlines()))}</code>"
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=2_000)
 def maths(latex: str) -> str:
     try:
         return to_mathml(latex) if len(latex) <= _LONGEST_TYPESET else code(latex)
@@ -80,20 +81,21 @@ def file_name(student: str) -> str:
     return f"{tame}~{hashlib.sha256(student.encode()).hexdigest()[:12]}.html"
 
 
-def feedback_page(title: str, result: Result) -> bytes:
+def feedback_page(title: str, result: Result, typeset: Mapping[str, str]) -> bytes:
+    """`typeset` has the markup of the values that were read."""
     total = f"<b>{number(result.total)} out of {number(result.out_of)}</b>"
     if result.pending:
         total += f" so far, with {number(result.at_stake)} more awaiting review"
     name = text(result.attempt.details.get("name", result.student))
-    answers = "".join(_answer(result.answers[mark.id], mark) for mark in result.marks.values())
+    answers = "".join(_answer(result.answers[m.id], m, typeset) for m in result.marks.values())
     body = f"<h1>{text(title)}</h1>\n<p>{name}: {total}.</p>\n{answers}"
     return page(f"{title}: {result.student}", body, "fonts.css")
 
 
-def _answer(answer: Answer, mark: Mark) -> str:
+def _answer(answer: Answer, mark: Mark, typeset: Mapping[str, str]) -> str:
     rows = [] if mark.outcome is Outcome.BLANK else [("You wrote", code(mark.text))]
     if mark.value:
-        rows.append(("Read as", maths(mark.value)))
+        rows.append(("Read as", typeset.get(mark.value) or code(mark.value)))
     if mark.outcome not in (Outcome.RIGHT, Outcome.REVIEW) and answer.expected:
         rows.append(("Expected", key_html(answer)))
     if mark.outcome is not Outcome.BLANK:

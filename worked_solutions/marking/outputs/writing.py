@@ -10,7 +10,7 @@ from pathlib import Path
 
 from worked_solutions.errors import InputError
 from worked_solutions.marking.outputs import records
-from worked_solutions.marking.outputs.pages import SIGNATURE, feedback_page, file_name
+from worked_solutions.marking.outputs.pages import SIGNATURE, feedback_page, file_name, maths
 from worked_solutions.marking.outputs.report import report_page
 from worked_solutions.marking.results import Marking
 from worked_solutions.marking.rulings import (
@@ -21,6 +21,7 @@ from worked_solutions.marking.rulings import (
     written_rows,
 )
 from worked_solutions.marking.tables import as_csv
+from worked_solutions.marking.workers import Workers
 from worked_solutions.sheets.render.fonts import font_faces
 
 _FEEDBACK = "feedback"
@@ -40,13 +41,13 @@ def check_destination(folder: Path, inputs: Sequence[Path]) -> None:
             raise InputError(f"The marks would be written over or into {path}. Change --out.")
 
 
-def write_outputs(folder: Path, marking: Marking) -> None:
+def write_outputs(folder: Path, marking: Marking, workers: Workers) -> None:
     (folder / _FEEDBACK).mkdir(parents=True, exist_ok=True)
     staging = Path(tempfile.mkdtemp(prefix=".marking-", dir=folder))
     try:
         (staging / _FEEDBACK).mkdir()
         names = []
-        for name, pieces in _files(marking):
+        for name, pieces in _files(marking, _typeset(marking, workers)):
             with (staging / name).open("wb") as file:
                 file.writelines(pieces)
             names.append(name)
@@ -62,9 +63,17 @@ def write_outputs(folder: Path, marking: Marking) -> None:
             stale.unlink()
 
 
-def _files(marking: Marking) -> Iterator[tuple[str, Iterable[bytes]]]:
+def _typeset(marking: Marking, workers: Workers) -> dict[str, str]:
+    marks = (mark for result in marking.results for mark in result.marks.values())
+    values = sorted({mark.value for mark in marks} - {""})
+    found = workers.run("Typesetting", maths, [(value,) for value in values])
+    return {value: each for value, each in zip(values, found, strict=True) if isinstance(each, str)}
+
+
+def _files(marking: Marking, typeset: dict[str, str]) -> Iterator[tuple[str, Iterable[bytes]]]:
     for result in marking.results:
-        yield f"{_FEEDBACK}/{file_name(result.student)}", [feedback_page(marking.title, result)]
+        page = feedback_page(marking.title, result, typeset)
+        yield f"{_FEEDBACK}/{file_name(result.student)}", [page]
     yield f"{_FEEDBACK}/fonts.css", [font_faces("").encode()]
     yield "report.html", [report_page(marking)]
     yield "marks.json", records.marks_json(marking)
