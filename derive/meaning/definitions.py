@@ -94,7 +94,6 @@ def _formals(left: Apply, used: Collection[Key]) -> Iterator[Symbol]:
 class Definitions:
     def __init__(self) -> None:
         self._by_head: dict[tuple[Key, bool], list[Definition]] = {}
-        self._active: list[Definition] = []
         self._room = MAX_EXPANDED_NODES
         self._depth = 0
 

@@ -18,11 +18,12 @@ from numeric.witness.scalars import Scalar
 from numeric.witness.signals import NoValue, Singular, Undefined
 from numeric.witness.solving import solve_linear, solve_newton
 from numeric.witness.statements import Atom, Statement, Truth
-from numeric.witness.walks import has_known_roots
+from numeric.witness.walks import has_known_roots, walk_along
 from numeric.witness.world import Knob, World
 
 _SMALL_INTEGERS = range(-3, 13)
 _MAX_SYSTEMS = 12
+_PARAMETER_TURNS = 4
 
 
 class Validity(Check):
@@ -83,7 +84,12 @@ class Equivalence(Check):
         return isinstance(failure, Singular) or free
 
     def around(self, world: World, lines: int, turn: int) -> Iterator[tuple[World, bool]]:
-        yield from super().around(world, lines, turn)
+        inside = []
+        for point, is_open in super().around(world, lines, turn):
+            inside += [point] * is_open
+            yield point, is_open
+        if lines > 1 and turn < _PARAMETER_TURNS:
+            yield from self._with_other_parameters(inside, turn)
         knobs, sampler = self.movable_knobs(world), self.evaluator.sampler
         if lines > 1 and len(world.knobs) == len(knobs) == 1:
             self._has_every_root |= all(
@@ -99,6 +105,19 @@ class Equivalence(Check):
             with suppress(NoValue):
                 if solution := self._solve(world.fork(), system, knobs, bool(tied)):
                     yield solution, False
+
+    def _with_other_parameters(
+        self, points: list[World], turn: int
+    ) -> Iterator[tuple[World, bool]]:
+        """An inequality may bind only for a narrow range of a parameter, which draws would miss."""
+        limits = [atom for atom in self.atoms if atom.relation.operator not in ("=", "!=")]
+        is_integer = self.evaluator.sampler.is_integer
+        for point in points[::3][:_MAX_SYSTEMS] if limits else ():
+            fixed = [k for k in point.knobs if k not in self.movable_knobs(point)]
+            if reals := [k for k in fixed if k.role == "value" and not is_integer(k)]:
+                with suppress(NoValue):
+                    moved = walk_along(point, reals[turn % len(reals)], limits, (), False)
+                    yield from ((other, True) for other, is_open in moved if is_open)
 
     def _joint_systems(self, several_unknowns: bool) -> list[list[Atom]]:
         """Each side's equations, alone and on the boundary of each inequality."""

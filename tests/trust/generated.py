@@ -11,8 +11,10 @@ import signal
 import sys
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from pathlib import Path
 
+from derive.meaning import Unsupported
 from derive.notation import read, to_latex
 from derive.proof import prove
 from numeric.witness import Counterexample, search
@@ -118,7 +120,8 @@ def examine(case):
         "printed wrongly": read(to_latex(tree)) != tree,
     }
     if not case["same"]:
-        broken["proved alone"] = prove(*claim_of(case)) is not None
+        with suppress(Unsupported):  # Then there is no claim, and the verdict is undecided.
+            broken["proved alone"] = prove(*claim_of(case)) is not None
     elif verdict.status == "proved":
         found = search(*claim_of(case), thorough=True, shrink=False)
         broken["refuted alone"] = isinstance(found, Counterexample)
@@ -129,10 +132,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--theory", choices=THEORIES, action="append")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     seeds = itertools.count(options.seed)
-    cases = (case for seed in seeds for theory in THEORIES for case in claims(theory, seed))
+    theories = options.theory or THEORIES
+    cases = (case for seed in seeds for theory in theories for case in claims(theory, seed))
     tally, faults = Counter(), 0
     try:
         for case in itertools.islice(cases, options.claims):

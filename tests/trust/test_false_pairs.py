@@ -18,3 +18,9 @@ def test_a_difference_that_is_hard_to_hit_earns_no_tick(line):
     else:
         assert verdict.same is not True
         assert verdict.status != "unreadable"
+
+
+def test_an_inequality_that_binds_for_few_values_of_a_parameter_is_compared_there():
+    answer = "(x - 3)(2 - x) > a or 2 - x > y"
+    verdict = compare("max((2 - x)(x - 3), 2 - x) > y", answer, given="a > 0", variables="x")
+    assert verdict.same is False

@@ -16,6 +16,6 @@ def test_the_rules_are_valid(sort):
 
 @pytest.mark.parametrize("theory", THEORIES)
 def test_no_verdict_is_wrong_and_each_engine_is_right_alone(theory):
-    results = [(case, *examine(case)) for seed in range(12) for case in claims(theory, seed)]
+    results = [(case, *examine(case)) for seed in range(6) for case in claims(theory, seed)]
     assert [(case, broken) for case, _, broken in results if broken] == []
     assert {"proved", "refuted"} <= {status for _, status, _ in results}

@@ -194,6 +194,28 @@ def _powers(node: t.Node, material: Material) -> Iterator[Edit]:
                 yield Edit("power", node, t.Pow(t.call(node.function, base), exponent))
 
 
+def _powers_throughout(node: t.Node, material: Material) -> Iterator[Edit]:
+    """σ for σ², or σ² for σ, in every denominator."""
+    if node is not material.answer:
+        return
+    for symbol in {symbol.name: symbol for symbol in material.symbols}.values():
+        yield Edit("power", node, _other_power(node, symbol.name, is_below=False), symbol)
+
+
+def _other_power(node: t.Node, name: str, *, is_below: bool) -> t.Node:
+    match node:
+        case t.Symbol() if is_below and node.name == name:
+            return t.Pow(node, t.TWO)
+        case t.Pow(t.Symbol() as base, t.TWO) if is_below and base.name == name:
+            return base
+        case t.Div(top, bottom):
+            below = _other_power(bottom, name, is_below=True)
+            return t.Div(_other_power(top, name, is_below=is_below), below)
+        case t.Call("ln"):
+            return node
+    return t.map_children(node, lambda child: _other_power(child, name, is_below=is_below))
+
+
 def _factors(node: t.Node, material: Material) -> Iterator[Edit]:
     match node:
         case t.Mul(factors):
@@ -358,6 +380,7 @@ def edits(
         _off_by_one,
         _inverses,
         _powers,
+        _powers_throughout,
         _swaps,
         _factors,
         _orders,

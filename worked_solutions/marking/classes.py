@@ -95,9 +95,7 @@ class _Marker:
         places: Counter[str] = Counter()
         ranked = []
         for answer, mark, count in commonest_wrong(pairs):
-            # What only one student wrote is searched if it heads its question's list.
-            is_common = count >= _RARE * students and (count > 1 or not places[answer.id])
-            if mark.is_refuted and not answer.labels and is_common:
+            if mark.is_refuted and not answer.labels and count >= _RARE * students:
                 places[answer.id] += 1
                 ranked.append((places[answer.id], self.numbers[answer], mark.text))
         # Each question's commonest comes before any question's second.

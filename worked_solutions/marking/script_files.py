@@ -37,11 +37,6 @@ class Script:
     unplaced: str
 
 
-def read_script(text: str, ids: Collection[str]) -> dict[str, str]:
-    """The text of each answer that the script names, by id."""
-    return split_script(text, ids).responses
-
-
 def split_script(text: str, ids: Collection[str]) -> Script:
     sections: dict[str | None, list[str]] = {}
     current, question = None, ""

@@ -32,6 +32,7 @@ def test_sample_case(case):
         ("a/b", "b/a", [], "inverse", "a/b"),
         (r"\ln 2", "0.69", [], "precision", "0.693"),
         ("sigma^2 x", "sigma * x", [], "power", "σ^2 * x"),
+        ("a/s_1^2 - b/s_2^2", "a/s_1 - b/s_2", [], "power", "a/s_1^2 - b/s_2^2"),
         ("A B", "B A", [r"A, B \in \mathbb{R}^{d \times d}"], "order", "A B"),
         (
             "A^T x",

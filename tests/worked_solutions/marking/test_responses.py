@@ -27,6 +27,7 @@ def read(tmp_path):
         "\ufeffWeek 3, group A\n\nSTUDENT;Q1A.Y;2\n;;\n s1 ;'-x/2;(1, 2)\r\n",
         "Surname,First name,Email address,State,Response 1,Response 2\n"
         'A,B,s1,Finished,\'-x/2,"(1, 2)"\nOverall average,,,,,\n',
+        'Last name,Email address,Response 2,Response 1\nA,s1,"(1, 2)",-x/2\n',
         'Last name,Email address,Response 1\nA,s1,"part 1: -x/2; part 2: (1, 2)"\n',
         "Surname,Email address,Question 1,Response 1,Question 2,Response 2\n"
         'A,s1,Give the mean vector,"(1, 2)",[1a.y] Find it,-x/2\n',

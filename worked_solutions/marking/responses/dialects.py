@@ -78,6 +78,9 @@ def answer_columns(table: Table, dialect: Dialect) -> list[Column]:
         question = _question(table, dialect, heading)
         if question is not None:
             columns.append(Column(index, heading, question))
+    if dialect is MOODLE:
+        # Its headings give the order, even if the columns have been moved.
+        columns.sort(key=lambda column: int(re.sub(r"\D", "", column.heading)))
     return columns
 
 
