@@ -42,6 +42,15 @@ class _Macro:
     final: bool = False
 
 
+_PREDEFINED = {
+    r"\xspace": _Macro(""),
+    r"\protect": _Macro(""),
+    # The physics package's derivatives.
+    r"\dv": _Macro(r"\frac{d^{#1} #2}{d #3^{#1}}", 3, ""),
+    r"\pdv": _Macro(r"\frac{\partial^{#1} #2}{\partial #3^{#1}}", 3, ""),
+}
+
+
 class _OverLimitError(Exception):
     pass
 
@@ -87,7 +96,7 @@ class _Cursor:
 
 class Macros:
     def __init__(self) -> None:
-        self._known = {r"\xspace": _Macro(""), r"\protect": _Macro("")}
+        self._known = dict(_PREDEFINED)
         self._spent = self._spent_in_all = 0
 
     def define(self, name: str, body: str) -> None:

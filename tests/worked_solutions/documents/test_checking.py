@@ -166,3 +166,11 @@ def test_r_markdown_has_macros_in_its_header_and_its_own_labels():
     header = "---\nheader-includes:\n  - \\newcommand{\\sq}[1]{#1^2}\n---\n"
     body = r"\begin{equation} (x + 1)^2 = \sq{x} + 2x + 1 (\#eq:square) \end{equation}"
     assert statuses(header + body) == ["proved"]
+
+
+def test_the_physics_packages_derivatives_are_read():
+    assert statuses(r"$$\pdv[2]{(x^3 y)}{x} = 6xy$$ $$\dv{(t^2)}{t} = 2t$$") == ["proved"] * 2
+
+
+def test_a_covariance_written_as_sigma_may_be_negative():
+    assert "proved" not in statuses(r"$$a = |\sigma_{XY}| = \sigma_{XY}$$")

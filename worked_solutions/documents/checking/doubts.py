@@ -66,7 +66,9 @@ def _has_imaginary_unit(evidence: Evidence) -> bool:
     reading = evidence.reading
     indices = {i for node in reading.nodes() for i in getattr(node, "indices", ())}
     free = only_in(quantities(reading.left, reading.right), [*reading.declared, *indices])
-    return not _IMAGINARY.isdisjoint(free)
+    products = (node for node in reading.nodes() if isinstance(node, Mul))
+    factors = {factor for product in products for factor in product.factors}
+    return not _IMAGINARY.isdisjoint(factors.intersection(free))
 
 
 def _inexact(evidence: Evidence) -> Excuse | None:

@@ -230,7 +230,9 @@ class Reader:
     def _with_givens(self, reading: Reading) -> Reading:
         reading = replace(reading, facts=tuple(self.knowledge.declarations(reading.names)))
         undeclared = symbols(*only_in(reading.names, reading.declared))
-        positive = [Chain((member(n), ZERO), (">",)) for n in undeclared if n.name in _DEVIATIONS]
+        # With two subscripts, σ is a covariance.
+        deviations = [n for n in undeclared if n.name in _DEVIATIONS and len(n.indices) < 2]
+        positive = [Chain((member(name), ZERO), (">",)) for name in deviations]
         random = [self._randomness(name) for name in self._random(reading)]
 
         def shaped(node: Node) -> Node | None:
