@@ -159,21 +159,24 @@ def subscript(parser: Parser, base: Token | None = None) -> list[Node]:
         return _bare_subscript(parser, base)
     opener, close = parser.at, parser.closing(parser.at)
     inside = parser.tokens[opener + 1 : close]
-    if parser.tokens[close].kind == "end":
+    # Reading may merge or split tokens, so the end is known by its token and not its position.
+    closer = parser.tokens[close]
+    if closer.kind == "end":
         raise NotationError("this subscript is never closed; add a }", parser.next.span)
-    label = _LABEL_STYLE.sub("", parser.text[parser.next.end : parser.tokens[close].start])
+    label = _LABEL_STYLE.sub("", parser.text[parser.next.end : closer.start])
     ordered = parser.sign == "{" and bool(inside) and inside[0].sign == "(" and len(inside) == 3
     if not ordered:
         try:
             parser.advance()
             with parser.bracketed(script=True):
                 node = _juxtaposed_indices(parser, inside) or parser.listing()
-            if parser.at == close:
+            if parser.next is closer:
                 parser.advance()
                 return _as_indices(node)
         except NotationError:
             pass
-    parser.at = close + 1
+    parser.at = parser.closing(opener)
+    parser.advance()
     return [parser.since(parser.tokens[opener].start, Words(label))]
 
 

@@ -108,3 +108,7 @@ def test_ambiguous_writing_has_both_readings():
 )
 def test_printing_keeps_the_brackets_that_matter(text):
     assert read(to_latex(read(text))) == read(text)
+
+
+def test_a_subscript_with_braces_of_its_own_ends_where_it_should():
+    assert to_text(read(r"x_{{i} + {j}} + y")) == "x_{i + j} + y"
