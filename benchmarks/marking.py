@@ -4,13 +4,12 @@ python benchmarks/marking.py [STUDENTS...]      # 1000 and 10000 by default; Lin
 """
 
 import csv
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import timed
 
 # `a`, `b`, `c` and `d` are numbers. A wrong answer has one of them changed.
 ANSWERS = {
@@ -64,34 +63,11 @@ def write_class(path: Path, students: int) -> float:
     return len({item for row in rows for item in row.items()}) / (students * len(rows[0]))
 
 
-def resident(pid: int) -> int:
-    """Bytes, of a process and its workers. Pages that they share count for each."""
-    try:
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        lists = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
-    except OSError:
-        return 0
-    children = [int(child) for text in lists for child in text.split()]
-    return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(resident, children))
-
-
 def measure(students: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         distinct = write_class(Path(folder, "class.csv"), students)
         call = ["mark", "gaussian-classifiers", f"{folder}/class.csv", "--out", f"{folder}/out"]
-        start, before, peak = time.perf_counter(), sum(os.times()[2:4]), 0
-        with subprocess.Popen([sys.executable, "-m", "worked_solutions", *call]) as process:
-            while process.poll() is None:
-                peak = max(peak, resident(process.pid))
-                time.sleep(0.1)
-        seconds, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - before
-    if process.returncode:
-        sys.exit(process.returncode)
-    print(
-        f"{students} students, {distinct:.0%} of answers distinct: "
-        f"{seconds:.1f} s ({cpu:.1f} s of CPU), {peak / 1e6:.0f} MB"
-    )
-    return seconds
+        return timed(f"{students} students, {distinct:.0%} of answers distinct", *call)
 
 
 if __name__ == "__main__":
