@@ -4,6 +4,7 @@ The long mode is `python -m tests.trust.generated --claims 100000`.
 """
 
 import argparse
+import gc
 import itertools
 import random
 import re
@@ -105,7 +106,7 @@ def claims(theory, seed):
             yield case | {"answer": latex(wrong), "same": False}
 
 
-def examine(case):
+def examine(case, search_alone=True):
     """The verdict's status, and the properties that the case breaks.
 
     Each engine is also asked alone, since in `compare` one would hide the other's fault.
@@ -122,7 +123,7 @@ def examine(case):
     if not case["same"]:
         with suppress(Unsupported):  # Then there is no claim, and the verdict is undecided.
             broken["proved alone"] = prove(*claim_of(case)) is not None
-    elif verdict.status == "proved":
+    elif verdict.status == "proved" and search_alone:
         found = search(*claim_of(case), thorough=True, shrink=False)
         broken["refuted alone"] = isinstance(found, Counterexample)
     return str(verdict.status), [name for name, is_broken in broken.items() if is_broken]
@@ -133,16 +134,18 @@ def main():
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--theory", choices=THEORIES, action="append")
+    parser.add_argument("--audit", type=float, default=1, help="share of proofs searched in full")
     options = parser.parse_args()
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     seeds = itertools.count(options.seed)
     theories = options.theory or THEORIES
     cases = (case for seed in seeds for theory in theories for case in claims(theory, seed))
-    tally, faults = Counter(), 0
+    tally, faults, chance = Counter(), 0, random.Random(options.seed)
     try:
         for case in itertools.islice(cases, options.claims):
             try:
-                status, broken = examine(case)
+                status, broken = examine(case, chance.random() < options.audit)
             except Exception as crash:
                 status, broken = "crashed", [repr(crash)]
             tally[f"{case['same']} and {status}"] += 1
