@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from derive.meaning import laws
 from derive.meaning.context import Property
-from derive.meaning.errors import MeaningError
+from derive.meaning.errors import MeaningError, Unsupported
 from derive.meaning.givens import subjects_of
 from derive.meaning.scopes import free_symbols
 from derive.meaning.sizes import is_column, shape
@@ -15,18 +15,23 @@ from derive.notation import to_text
 from derive.notation.tree import (
     ONE,
     ZERO,
+    Add,
     Apply,
     Call,
     Chain,
+    Div,
     Entry,
     Listing,
     Matrix,
     Mul,
+    Neg,
     Node,
+    Number,
     Pow,
     Symbol,
     Words,
     call,
+    walk,
 )
 
 _IMPLIED: dict[Property, tuple[Property, ...]] = {
@@ -38,6 +43,9 @@ _IMPLIED: dict[Property, tuple[Property, ...]] = {
 _FILLER = {"is", "are", "a", "an", "and", "the", "mutually", "all", "variable", "variables"}
 _FILLER |= {"matrix", "matrices", "number", "numbers", "real", "constant", "constants", "fixed"}
 _FILLER |= {"identically", "distributed", "definite", "semidefinite", "vector", "vectors"}
+
+
+_ARITHMETIC = (Number, Symbol, Add, Neg, Mul, Div, Pow)
 
 
 def _compared(left: Node, operator: str, right: Node) -> Chain:
@@ -73,7 +81,9 @@ def _describes_identity(statement: Node) -> bool:
 def _shape(statement: Node, space: Workspace) -> Iterator[Node]:
     match statement:
         case Chain((subject, Pow(domain, size)), ("in",)):
-            sizes = size.factors if isinstance(size, Mul) else (size, ONE)
+            sizes = size.factors if isinstance(size, Mul) and not _is_run(size) else (size, ONE)
+            if not all(isinstance(node, _ARITHMETIC) for node in walk(size)):
+                raise Unsupported("a size is a name, a number or arithmetic on them", statement)
             if len(sizes) != 2:
                 raise MeaningError("write a matrix's shape as \\mathbb{R}^{m \\times n}", statement)
             if name := _named(subject):
@@ -83,6 +93,12 @@ def _shape(statement: Node, space: Workspace) -> Iterator[Node]:
             yield _compared(subject, "in", Symbol("\\mathbb{R}_{+}"))
         case _:
             yield statement
+
+
+def _is_run(size: Mul) -> bool:
+    """`2d`, with nothing between its factors, is one length."""
+    first, second, *_ = (factor.span for factor in size.factors)
+    return len(size.factors) == 2 and bool(first and second and first[1] == second[0])
 
 
 def _give_shape(name: Symbol, rows: Node, columns: Node, space: Workspace) -> None:

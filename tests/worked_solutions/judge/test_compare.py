@@ -86,6 +86,11 @@ def test_marks_and_empty_scripts(expected, answer):
     assert compare(expected, answer).status is Status.PROVED
 
 
+def test_sizes_are_arithmetic():
+    assert compare("x^T x", r"\|x\|^2", given=r"x \in \mathbb{R}^{2d}").same
+    assert compare("x^T x", r"\|x\|^2", given=r"x \in \mathbb{R}^{d \in S}").same is None
+
+
 def test_a_span_never_points_into_the_question():
     assert compare(r"\sum_{8} r i x", "x").span is None
 
