@@ -123,7 +123,9 @@ class Survey:
                     max(_LEAST_ALLOWANCE, 6 * max(costs)), self.effort.allowance
                 )
             self._is_slow = self.meter.used - start > self.effort.work
-            if self.is_constant or self._is_spent(start, self._wants_points()):
+            # The second point is larger than the first.
+            is_hopeless = number == 0 and not finding and self.meter.used - start >= WORK_PER_POINT
+            if self.is_constant or is_hopeless or self._is_spent(start, self._wants_points()):
                 return
 
     def _wants_points(self) -> bool:
