@@ -40,5 +40,5 @@ def measure(sections: int) -> float:
 
 if __name__ == "__main__":
     measure(1)  # Pays for the imports.
-    short, long = measure(20), measure(200)
+    short, long = measure(10), measure(100)
     print(f"Ten times the length takes {long / short:.1f} times as long.")
