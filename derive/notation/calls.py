@@ -17,7 +17,6 @@ from derive.notation.tree import (
     Div,
     Logic,
     Node,
-    Number,
     Pow,
     Symbol,
     number,
@@ -228,17 +227,15 @@ def _bracketed_arguments(parser: Parser, function: str) -> tuple[Node, ...]:
     if len(found) != 1 or parser.sign != "^" or not may_be_inside:
         return found
     # People write E(X - μ)² and ln(1 - p)^{n-k} with the power inside.
-    resume = parser.at
-    exponent = scripts.exponent_if_any(parser)
-    assert exponent is not None
     if function == "E":
         inside = isinstance(found[0], Add) and round_brackets
     else:
-        inside = typeset and not isinstance(exponent, Number)
-    if parser.choices.other(Doubt.POWER_OF_CALL, parser.tokens[resume].span) != inside:
-        return (scripts.raised(parser, start, found[0], exponent),)
-    parser.at = resume
-    return found
+        inside = typeset and not scripts.exponent_is_a_number(parser)
+    if parser.other(Doubt.POWER_OF_CALL) == inside:
+        return found
+    exponent = scripts.exponent_if_any(parser)
+    assert exponent is not None
+    return (scripts.raised(parser, start, found[0], exponent),)
 
 
 def _bare_argument(parser: Parser, function: Token) -> Node:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from derive.notation import factors
 from derive.notation.errors import NotationError
+from derive.notation.lexicon import CLOSERS
 from derive.notation.token import Token
 from derive.notation.tree import (
     Add,
@@ -161,7 +162,7 @@ def subscript(parser: Parser, base: Token | None = None) -> list[Node]:
     inside = parser.tokens[opener + 1 : close]
     # Reading may merge or split tokens, so the end is known by its token and not its position.
     closer = parser.tokens[close]
-    if closer.kind == "end":
+    if closer.sign not in CLOSERS:
         raise NotationError("this subscript is never closed; add a }", parser.next.span)
     label = _LABEL_STYLE.sub("", parser.text[parser.next.end : closer.start])
     ordered = parser.sign == "{" and bool(inside) and inside[0].sign == "(" and len(inside) == 3
@@ -307,6 +308,10 @@ def postfixes(parser: Parser, start: int, node: Node) -> Node:
             node = parser.since(start, Call(function, (node,)))
         else:
             return node
+
+
+def exponent_is_a_number(parser: Parser) -> bool:
+    return [token.kind for token in _script_tokens(parser, parser.at + 1)] == ["number"]
 
 
 def exponent_if_any(parser: Parser) -> Node | None:

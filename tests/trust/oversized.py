@@ -40,6 +40,8 @@ ANSWERS = {
     "signs": r"\pm x" * 60,
     "ambiguities": "+".join(["1/2x"] * 200),
     "bars": "|x" * 300 + "|" * 300,
+    "unclosed subscripts": "x_{{" * 18 + "x",
+    "powers of calls": "ln(x)^{" * 30 + "y" + "}" * 30,
     "brackets": "(" * 5000 + "x" + ")" * 5000,
     "shorter brackets": "(" * 4000 + "x" + ")" * 4000,
     "minus signs": "-" * 9000 + "y",
