@@ -106,7 +106,8 @@ class Scope:
 
     def is_argument(self, name: Node) -> bool:
         """Whether it is the variable of a defined function, as x is of `y(x) := ...`."""
-        heads = (each.tree.sides[0] for each in self.current() if each.name)  # type: ignore[attr-defined]
+        trees = (each.tree for each in self.current() if each.name)
+        heads = (tree.sides[0] for tree in trees if isinstance(tree, Chain))
         return any(isinstance(head, Apply) and name in head.arguments for head in heads)
 
     def is_new(self, left: str, right: str) -> bool:

@@ -138,3 +138,8 @@ def test_the_report_keeps_claims_apart_from_the_rest(sheet_of):
     ]
     assert [entry["kind"] for entry in report["assumed"]] == ["definition"]
     assert [entry["note"] for entry in report["unchecked"]] == ["in words"]
+
+
+def test_a_bare_list_may_be_defined_before_a_parameter_is_set(sheet_of):
+    sheet = sheet_of("$v := 1, 2$ and $k = <<count>>$.", "parameters:\n  count: 3\n")
+    assert [step.kind for step in verify(sheet).steps] == ["definition", "parameter"]
