@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import signal
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed
@@ -11,6 +10,7 @@ from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
+from worked_solutions.cores import usable_cores
 from worked_solutions.errors import InputError
 
 TIMEOUT = 30.0
@@ -31,7 +31,7 @@ class Workers:
     def __init__(
         self, count: int | None = None, progress: Progress | None = None, timeout: float = TIMEOUT
     ) -> None:
-        self.count, self.progress, self.timeout = count or _cores(), progress, timeout
+        self.count, self.progress, self.timeout = count or usable_cores(), progress, timeout
         self._pool = ProcessPool(self.count, initializer=_leave_interrupts_to_the_parent)
 
     def __enter__(self) -> Workers:
@@ -79,10 +79,6 @@ def _failure(error: BaseException) -> Failure:
 
 def _each(function: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
     return [function(*job) for job in jobs]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _leave_interrupts_to_the_parent() -> None:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from worked_solutions.cores import usable_cores
 from worked_solutions.sheets.markdown import markdown_files
 from worked_solutions.sheets.pages import questions_page, solutions_page
 from worked_solutions.sheets.render import render_files
@@ -59,7 +60,7 @@ class Crew(ExitStack):
         super().__init__()
         self.sheets, self.jobs = {sheet.name: sheet for sheet in sheets}, jobs
         useful = max(len(sheets), len(jobs) // _VARIANTS_PER_WORKER)
-        count = min(_cores(), useful, _MAX_WORKERS)
+        count = min(usable_cores(), useful, _MAX_WORKERS)
         # Typst and BLAS keep threads, which a forked process would wait on for ever.
         context = multiprocessing.get_context("spawn")
         self.workers = [
@@ -80,10 +81,6 @@ class Crew(ExitStack):
             futures.append(worker.submit(_do_in_worker, source, job, printing))
             self.callback(futures[-1].cancel)
         yield from (future.result() for future in futures)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _start_worker() -> None:
