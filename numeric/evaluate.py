@@ -107,7 +107,7 @@ def _size_places(expression: sp.Basic, arguments: tuple[Any, ...]) -> list[tuple
     places = [
         (size, array, axis)
         for array in arguments
-        if isinstance(array, sp.MatrixSymbol | sp.IndexedBase)
+        if isinstance(array, (sp.MatrixSymbol, sp.IndexedBase))
         for axis, size in enumerate(array.shape or ())
     ]
     for total in sp.ordered(expression.atoms(sp.Sum, sp.Product)):
@@ -148,7 +148,7 @@ def _broadcast_shape(values: Values) -> tuple[int, ...]:
 def _is_matrix(node: sp.Basic) -> bool:
     if isinstance(node, sp.Sum):
         return _is_matrix(node.function)
-    return isinstance(node, sp.MatrixExpr | sp.MatrixBase)
+    return isinstance(node, (sp.MatrixExpr, sp.MatrixBase))
 
 
 def _scalar_if_single(node: sp.Basic, values: Values) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from derive.meaning.errors import MeaningError, Unsupported
 from derive.meaning.givens import subjects_of
@@ -36,11 +37,15 @@ INDEX_LETTERS = frozenset("ijklmnt")
 Bindings = dict[Symbol, Node]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Definition:
     pattern: Symbol | Apply
     body: Node
     parameters: frozenset[Symbol]
+
+    @cached_property
+    def movable_body(self) -> Node:
+        return _without_spans(self.body)
 
 
 def _head(node: Symbol | Apply) -> tuple[Key, bool]:
@@ -55,7 +60,7 @@ def _mentions(body: Node, head: tuple[Key, bool]) -> list[Node]:
     return [
         node
         for node in walk(body)
-        if isinstance(node, Symbol | Apply) and id(node) not in functions and _head(node) == head
+        if isinstance(node, (Symbol, Apply)) and id(node) not in functions and _head(node) == head
     ]
 
 
@@ -64,7 +69,7 @@ def _definition(left: Node, body: Node) -> Definition | None:
         left, body = left.base, call("sqrt", body)
     if isinstance(left, Call) and left.function == "prime":
         return None
-    if not isinstance(left, Symbol | Apply) or (isinstance(left, Apply) and left.primes):
+    if not isinstance(left, (Symbol, Apply)) or (isinstance(left, Apply) and left.primes):
         return None
     name = left if isinstance(left, Symbol) else left.function
     used = free_symbols(body)
@@ -118,7 +123,7 @@ class Definitions:
         left = equation.sides[0]
         if isinstance(left, Pow) and isinstance(left.base, Symbol) and "\\sigma" in left.base.name:
             left = left.base
-        if not isinstance(left, Symbol | Apply) or left in pinned or self._find(left):
+        if not isinstance(left, (Symbol, Apply)) or left in pinned or self._find(left):
             return False
         # F(m) = 1/2 and F(-x) = F(x) tell something of F, where F(x) = x² defines it.
         used = free_symbols(equation.sides[1])
@@ -148,7 +153,7 @@ class Definitions:
         seen, waiting = set[int](), [definition]
         while waiting:
             for node in walk(waiting.pop().body):
-                if not isinstance(node, Symbol | Apply) or not (found := self._find(node)):
+                if not isinstance(node, (Symbol, Apply)) or not (found := self._find(node)):
                     continue
                 if found[0] is definition:
                     return True
@@ -184,7 +189,7 @@ class Definitions:
             return self._derivative(node, shielded)
         if binder := bound_by(node):
             shielded |= {binder}
-        if isinstance(node, Symbol | Apply) and (found := self._find(node)):
+        if isinstance(node, (Symbol, Apply)) and (found := self._find(node)):
             body = _instance(node, *found)
             return replace(self._expand(body, shielded), span=node.span)
         if isinstance(node, Symbol):
@@ -197,12 +202,14 @@ class Definitions:
 
     def _component(self, node: Symbol, shielded: frozenset[Node]) -> Node:
         """r_i is a component if r is defined as a vector, which is known only once shapes are."""
-        whole = replace(node, indices=(), raised=0)
+        if not node.indices:
+            return node
+        whole = Symbol(node.name, bold=node.bold, span=node.span)
         counted = all(
             isinstance(i, Number) or (isinstance(i, Symbol) and i.name in INDEX_LETTERS)
             for i in node.indices
         )
-        if not node.indices or not counted or not (found := self._find(whole)):
+        if not counted or not (found := self._find(whole)):
             return node
         if whole in shielded or _mentions(found[0].body, _head(node)):
             return node
@@ -241,10 +248,11 @@ def _matches(definition: Definition, pattern: Node, node: Node, bindings: Bindin
         return (same or pattern.exponent == TWO) and _matches(
             definition, pattern.base, root, bindings
         )
+    elif type(pattern) is not type(node) or not children(pattern):
+        return pattern == node
     else:
-        pairs, actual = tuple(children(pattern)), tuple(children(node))
-        blank = Number(TWO.value)
-        if map_children(pattern, lambda _: blank) != map_children(node, lambda _: blank):
+        pairs, actual = children(pattern), children(node)
+        if map_children(pattern, lambda _: TWO) != map_children(node, lambda _: TWO):
             return False
     return len(pairs) == len(actual) and all(
         _matches(definition, part, value, bindings)
@@ -278,7 +286,7 @@ def _is_same_quantity(formal: Symbol, actual: Node, definition: Definition) -> b
 
 
 def _instance(use: Symbol | Apply, definition: Definition, bindings: Bindings) -> Node:
-    body = _without_spans(definition.body)
+    body = definition.movable_body
     if isinstance(use, Apply) and use.primes:
         formal = definition.pattern.arguments[0] if isinstance(definition.pattern, Apply) else None
         if not isinstance(formal, Symbol) or len(use.arguments) != 1:

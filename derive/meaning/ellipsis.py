@@ -29,7 +29,11 @@ from derive.notation.tree import (
 
 
 def without_dots(node: Node) -> Node:
-    node = map_children(node, without_dots)
+    return _without_dots(node) if Dots in map(type, walk(node)) else node
+
+
+def _without_dots(node: Node) -> Node:
+    node = map_children(node, _without_dots)
     if isinstance(node, Add) and any(_is_dots(term) for term in node.terms):
         terms = _folded(list(node.terms), node)
         return terms[0] if len(terms) == 1 else replace(node, terms=tuple(terms))

@@ -124,7 +124,7 @@ def _require_probabilities(vector: Typed, lowering: Lowering) -> None:
         total: t.Node = t.Add(tuple(entries))
     else:
         index = t.Symbol("i″")
-        entries = [t.Entry(vector.node, (index,))]
+        entries = (t.Entry(vector.node, (index,)),)
         total = t.Reduce("sum", index, t.ONE, length(vector.shape), entries[0])
     for entry in entries:
         _record(t.Relation(">", entry, t.ZERO), lowering)

@@ -20,6 +20,7 @@ from derive.notation import tree as t
 _MATRIX_GREEK = ("\\Sigma", "\\Lambda", "\\Phi", "\\Psi", "\\Omega", "\\Theta", "\\Gamma")
 _USUALLY_SCALAR = ("\\lambda", "\\sigma", "\\tau", "\\eta", "\\pi", "\\rho", "\\gamma", "n", "d")
 _STATISTICS = ("E", "Var", "Cov", "Corr", "SD", "median", "mode")
+_TELLING = (t.Call, t.Apply, t.Chain, t.Add, t.Mul)
 _MAX_ROUNDS = 8
 
 
@@ -58,9 +59,11 @@ class _Shapes:
     def __init__(self, space: Workspace, nodes: list[t.Node]) -> None:
         self.space = space
         self.guessed: dict[t.Key, tuple[t.Symbol, Kind]] = {}
+        # By identity, until the next guess. Holding the node keeps its id from being reused.
+        self.kinds: dict[int, tuple[t.Node, Kind]] = {}
         self.scalars = set(space.declared) | {("I", 0), ("I", 1)}
         for node in nodes:
-            if isinstance(node, t.Reduce | t.Integral):
+            if isinstance(node, (t.Reduce, t.Integral)):
                 ends = (getattr(node, "index", None), getattr(node, "variable", None), node.upper)
                 self.scalars.update(key for end in ends if end for key in free_symbols(end))
             elif isinstance(node, t.Pow) and node.base == t.Symbol("e"):
@@ -68,6 +71,11 @@ class _Shapes:
         self.scalars.update(key for key, known in space.declarations.items() if known.integer)
 
     def kind(self, node: t.Node) -> Kind:
+        if (known := self.kinds.get(id(node))) is None:
+            known = self.kinds[id(node)] = node, self._kind(node)
+        return known[1]
+
+    def _kind(self, node: t.Node) -> Kind:
         match node:
             case t.Symbol():
                 return self._symbol_kind(node)
@@ -136,6 +144,7 @@ class _Shapes:
                     by_case = Kind.COLUMN
                 if wanted is not Kind.ROW:
                     self.guessed[symbol.key] = symbol, wanted or by_case
+                    self.kinds.clear()
             case t.Add(terms):
                 wanted = wanted or self._non_scalar(node)
                 for term in terms:
@@ -233,8 +242,9 @@ class _Shapes:
     def _chained(self, factors: tuple[t.Node, ...]) -> None:
         """After a row come matrices and then a column; beside a guessed one, capitals are too."""
         running = Kind.SCALAR
+        if not any(map(self._non_scalar, factors)):
+            return
         beside_guess = any(key in self.guessed for f in factors for key in free_symbols(f))
-        beside_guess &= any(map(self._non_scalar, factors))
         for at, factor in enumerate(factors):
             rest = factors[at + 1 :]
             if _is_capitals(factor) and (beside_guess or (running is Kind.ROW and rest)):
@@ -304,9 +314,10 @@ def infer_shapes(trees: Sequence[t.Node], space: Workspace) -> None:
     shapes = _Shapes(space, nodes)
     if not any(shapes.is_open(node) for node in nodes):
         return
+    telling = [node for node in reversed(nodes) if getattr(node, "bold", type(node) in _TELLING)]
     for _ in range(_MAX_ROUNDS):
         before = len(shapes.guessed)
-        for node in reversed(nodes):
+        for node in telling:
             shapes.learn(node)
         if len(shapes.guessed) == before:
             break
@@ -325,6 +336,7 @@ def _record(shapes: _Shapes, space: Workspace) -> None:
             described = "a positive definite matrix"
         space.inferred[key] = f"{to_text(symbol)} is {described}"
         space.guessed_shapes = True
+    shapes.kinds.clear()
 
 
 def infer_randomness(trees: Sequence[t.Node], space: Workspace) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import cast
 
 from derive.meaning.definitions import INDEX_LETTERS
@@ -15,6 +16,7 @@ from derive.notation.tree import (
     Apply,
     Call,
     Chain,
+    Div,
     Integral,
     Key,
     Listing,
@@ -22,6 +24,7 @@ from derive.notation.tree import (
     Neg,
     Node,
     Number,
+    Pow,
     Reduce,
     Symbol,
     Words,
@@ -34,6 +37,7 @@ from derive.notation.tree import (
 RENAMED = "′"
 _ALWAYS_INDICES = frozenset("ijk")
 _INTEGERS = ("\\mathbb{N}", "\\mathbb{Z}")
+_WITHOUT_NAMES = frozenset({Number, Add, Neg, Mul, Div, Pow})
 
 
 def _label(indices: Sequence[Node]) -> str:
@@ -58,10 +62,10 @@ class Names:
             if isinstance(node, Reduce):
                 parts = (part for part in (node.index, node.lower, node.upper) if part)
                 self._whole_numbers.update(key[0] for part in parts for key in free_symbols(part))
-        for tree in trees:
+        for tree in filter(_has_subscripts, trees):
             self._find_families(tree, frozenset())
         self.free = {key[0] for tree in formulas for key in free_symbols(tree) if not key[1]}
-        self.free |= {name for tree in statements for name in _free_outside_subscripts(tree)}
+        self.free.update(*map(_free_outside_subscripts, statements))
 
     def _note_declared(self, statement: Node) -> None:
         for subject in subjects_of(statement):
@@ -113,6 +117,8 @@ class Names:
 
     def resolve(self, node: Node, bound: Mapping[str, str] | None = None) -> Node:
         bound = bound or {}
+        if type(node) in _WITHOUT_NAMES:
+            return map_children(node, lambda child: self.resolve(child, bound))
         match node:
             case Symbol():
                 return self._symbol(node, bound)
@@ -202,9 +208,15 @@ def with_pair_sums(trees: list[Node]) -> list[Node]:
     return trees if any(seconds & free_symbols(tree).keys() for tree in rewritten) else rewritten
 
 
-def _free_outside_subscripts(tree: Node) -> set[str]:
+def _has_subscripts(tree: Node) -> bool:
+    return any(type(node) is Symbol and node.indices for node in walk(tree))
+
+
+# The same givens come with one claim after another.
+@lru_cache(maxsize=1024)
+def _free_outside_subscripts(tree: Node) -> frozenset[str]:
     def bare(node: Node) -> Node:
         is_member = isinstance(node, Symbol) and node.indices
         return Symbol("") if is_member else map_children(node, bare)
 
-    return {name for name, _ in free_symbols(bare(tree))}
+    return frozenset(name for name, _ in free_symbols(bare(tree)))

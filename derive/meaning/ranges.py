@@ -194,7 +194,7 @@ class Ranges:
                     (size, t.ONE),
                     (index, t.ONE),
                 )
-        elif isinstance(index, t.Number | t.Symbol) and index != size and index not in space.bound:
+        elif isinstance(index, (t.Number, t.Symbol)) and index != size and index not in space.bound:
             if isinstance(index, t.Number) or (not index.indices and "″" not in index.name):
                 space.count(index)
                 space.assume(t.Relation("<=", index, size))

@@ -35,19 +35,23 @@ def _parts(node: Node, names: tuple[str, ...]) -> dict[str, Node]:
 
 def free_symbols(node: Node) -> dict[Key, Symbol]:
     """The first free occurrence of each symbol or family, in written order. No function names."""
-    found: dict[Key, Symbol] = {}
-    _collect(node, frozenset(), found)
-    return found
+    found: dict[Key, Symbol] | None = node._free
+    if found is None:
+        _collect(node, frozenset(), found := {})
+        if type(node) is Symbol:
+            return found  # It would hold itself, and so outlive its last use.
+        node._free = found  # type: ignore[misc]
+    return found.copy()
 
 
 def _collect(node: Node, bound: frozenset[Key], found: dict[Key, Symbol]) -> None:
-    if isinstance(node, Symbol):
-        if node.key not in bound:
-            found.setdefault(node.key, node)
+    if type(node) is Symbol:
+        if node.key not in found and node.key not in bound:
+            found[node.key] = node
         below: Collection[Node] = node.indices
-    elif isinstance(node, Apply):
+    elif type(node) is Apply:
         below = (*node.function.indices, *node.arguments)
-    elif binder := bound_by(node):
+    elif type(node) in _BINDER and (binder := bound_by(node)):
         inner = bound if binder.indices else bound | {binder.key}
         for part in _parts(node, _INSIDE[type(node)]).values():
             _collect(part, inner, found)

@@ -21,7 +21,7 @@ TRUE, FALSE = t.Logic("and", ()), t.Logic("or", ())
 def is_statement(node: t.Node) -> bool:
     if isinstance(node, t.Listing):
         return node.brackets in ("", "{}") and bool(node.items) and is_statement(node.items[0])
-    return isinstance(node, t.Chain | t.Logic)
+    return isinstance(node, (t.Chain, t.Logic))
 
 
 def _is_sign_choice(node: t.Node) -> bool:
@@ -37,7 +37,7 @@ def sign_choices(node: t.Node) -> tuple[t.Node, ...]:
             return part.arguments[0] if part.function == plus else t.Neg(part.arguments[0])
         return part
 
-    if not any(map(_is_sign_choice, t.walk(node))):
+    if not any(type(part) is t.Call and _is_sign_choice(part) for part in t.walk(node)):
         return (node,)
     return choose(node, "pm"), choose(node, "mp")
 

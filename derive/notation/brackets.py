@@ -61,10 +61,10 @@ def _inside(parser: Parser, opener: Token) -> Node:
         and all(isinstance(item, Listing) and item.brackets == "{}" for item in items)
     ):
         # Mathematica's matrix.
-        return _matrix([children(item) for item in items], opener)
+        return _matrix([[*children(item)] for item in items], opener)
     if len(items) > 1:
         return Listing(tuple(items), "{}" if "{" in sign else sign + closer)
-    if sign == "[" and isinstance(items[0], Chain | Logic):
+    if sign == "[" and isinstance(items[0], (Chain, Logic)):
         return Call("indicator", (items[0],))
     if sign == "\\{":
         return Listing((items[0],), "{}")

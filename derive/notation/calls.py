@@ -87,7 +87,7 @@ def _indicated(parser: Parser) -> Node | None:
         return None
     parser.at = opener
     node = factors.atom(parser)
-    while not isinstance(node, Chain | Logic):
+    while not isinstance(node, (Chain, Logic)):
         parts = getattr(node, "items", None) or getattr(node, "arguments", None)
         if not parts:
             raise NotationError("an indicator needs a condition", node.span or parser.next.span)

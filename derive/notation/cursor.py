@@ -126,5 +126,5 @@ class Cursor:
 
     def since(self, start: int, node: N) -> N:
         """Give a newly built node its span, from offset `start` to the last token read."""
-        object.__setattr__(node, "span", (start, self.tokens[max(self.at - 1, 0)].end))
+        node.span = start, self.tokens[self.at - 1 if self.at else 0].end  # type: ignore[misc]
         return node

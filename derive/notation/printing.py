@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from derive.notation import tree as t
 from derive.notation.lexicon import CHARACTER_OF
@@ -81,6 +82,7 @@ def to_text(node: t.Node) -> str:
     return _Printer(latex=False).at(node, _LIST)
 
 
+@lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     r"""`\hat{\mu}_{A}` as μ̂_A."""
     name = re.sub(r"\\[A-Za-z]+", lambda m: CHARACTER_OF.get(m[0], m[0]), name)
@@ -96,13 +98,15 @@ def _decimal(value: Fraction, places: int) -> str:
 
 def _places(value: Fraction) -> int | None:
     """How many decimal places write `value` exactly, if any do."""
+    if value.denominator == 1:
+        return 0
     places = range(value.denominator.bit_length() + 1)
     return next((n for n in places if 10**n % value.denominator == 0), None)
 
 
 def _would_run_on(term: t.Node, later: tuple[t.Node, ...]) -> bool:
     """A sum that ends a term is read as taking in the later terms that use its index."""
-    while isinstance(term, t.Neg | t.Mul | t.Reduce):
+    while isinstance(term, (t.Neg, t.Mul, t.Reduce)):
         if isinstance(term, t.Reduce) and any(t.uses(each, term.index) for each in later):
             return True
         term = term.body if isinstance(term, t.Reduce) else t.children(term)[-1]
@@ -230,7 +234,7 @@ class _Printer:
     def product(self, node: t.Mul) -> str:
         text = ""
         for at, factor in enumerate(node.factors):
-            operator = isinstance(factor, t.Reduce | t.Derivative | t.Integral)
+            operator = isinstance(factor, (t.Reduce, t.Derivative, t.Integral))
             last = at == len(node.factors) - 1
             piece = self.at(factor, _PRODUCT if operator and last else _FACTOR)
             before = node.factors[at - 1]

@@ -14,25 +14,22 @@ are expanded, and no class or function marked "surface only" is left.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field
 from fractions import Fraction
-from operator import is_
-from typing import Any, Literal
+from typing import Literal
 
-Span = tuple[int, int]
-"""Start and end offsets in the text that was read."""
+from derive.notation.node import Node as Node
+from derive.notation.node import Span as Span
+from derive.notation.node import children as children
+from derive.notation.node import map_children as map_children
+from derive.notation.node import node_class
+from derive.notation.node import walk as walk
 
 Key = tuple[str, int]
 """A symbol's name and number of indices: `N` and the family `N_k` are different things."""
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
-    span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
-
-
-@dataclass(frozen=True, slots=True)
+@node_class
 class Number(Node):
     """A non-negative rational. A decimal keeps the unit of its last digit: 1/100 for `1.31`.
 
@@ -43,14 +40,14 @@ class Number(Node):
     last_place: Fraction | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Constant(Node):
     """In a surface tree `e` and `\\pi` are still symbols, since a given may declare them."""
 
     name: Literal["pi", "e", "infinity"]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Symbol(Node):
     r"""A named quantity. The name is canonical LaTeX: `x`, `\mu`, `\hat{\mu}`, `\mathrm{RSS}`.
 
@@ -63,13 +60,13 @@ class Symbol(Node):
     indices: tuple[Node, ...] = ()
     bold: bool = field(default=False, compare=False)
     raised: int = field(default=0, compare=False)
+    key: Key = field(init=False, compare=False, repr=False)
 
-    @property
-    def key(self) -> Key:
-        return self.name, len(self.indices)
+    def __post_init__(self) -> None:
+        self.key = self.name, len(self.indices)  # type: ignore[misc]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Entry(Node):
     """A component of a vector (one index) or of a matrix (two), counted from 1."""
 
@@ -77,17 +74,17 @@ class Entry(Node):
     indices: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Add(Node):
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Neg(Node):
     operand: Node
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Mul(Node):
     """A product in written order, of any shapes.
 
@@ -100,7 +97,7 @@ class Mul(Node):
     dotted: tuple[int, ...] = field(default=(), compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Div(Node):
     """In a core tree the denominator is a scalar."""
 
@@ -108,7 +105,7 @@ class Div(Node):
     denominator: Node
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Pow(Node):
     """A power; of a square matrix too (-1 is the inverse). Core trees write e^x as `exp`."""
 
@@ -134,7 +131,7 @@ OTHER_FUNCTIONS = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Call(Node):
     """A built-in function. Any name outside the two sets above is surface only."""
 
@@ -142,7 +139,7 @@ class Call(Node):
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Apply(Node):
     """A function that the author named: `f(x)`, `p(x | A)`.
 
@@ -155,7 +152,7 @@ class Apply(Node):
     primes: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Reduce(Node):
     """A sum, product or extremum over the integers `lower` to `upper` that meet `condition`.
 
@@ -172,7 +169,7 @@ class Reduce(Node):
     condition: Node | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Derivative(Node):
     """By a symbol of any shape, an `Entry`, or a square such as σ² (as `Pow`, with σ > 0).
 
@@ -184,7 +181,7 @@ class Derivative(Node):
     variable: Node
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class At(Node):
     """`body`, derivatives taken first, with `variable` then set to `value`."""
 
@@ -193,7 +190,7 @@ class At(Node):
     value: Node
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Integral(Node):
     """Over one scalar. Bounds may be infinite; on the surface they may be missing."""
 
@@ -203,7 +200,7 @@ class Integral(Node):
     upper: Node | None
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Statistic(Node):
     """E[body | given], or the median or mode. Core trees spell Var and Cov with means.
 
@@ -216,7 +213,7 @@ class Statistic(Node):
     given: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Matrix(Node):
     """Explicit entries, or blocks. A flat list is a column that is not `oriented`."""
 
@@ -224,7 +221,7 @@ class Matrix(Node):
     oriented: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Filled(Node):
     """The identity, or all zeros or ones, of a size that may be symbolic. Core only."""
 
@@ -233,7 +230,7 @@ class Filled(Node):
     columns: Node
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Cases(Node):
     """The value of the first condition that holds; `None` is "otherwise". Also indicators."""
 
@@ -244,7 +241,7 @@ class Cases(Node):
 COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Relation(Node):
     """One of `COMPARISONS` between two sides; only `=` and `!=` take matrices. Core only."""
 
@@ -253,7 +250,7 @@ class Relation(Node):
     right: Node
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Logic(Node):
     """An empty `and` is true, an empty `or` false. `implies` and `iff` are surface only."""
 
@@ -261,7 +258,7 @@ class Logic(Node):
     parts: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Chain(Node):
     """Sides joined by relation signs: `0 < p < 1`, `a = b = c`. Surface only.
 
@@ -273,7 +270,7 @@ class Chain(Node):
     operators: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Listing(Node):
     """Items between commas or semicolons, with their brackets. Surface only.
 
@@ -285,12 +282,12 @@ class Listing(Node):
     brackets: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Dots(Node):
     """The ellipsis in `x_1 + ... + x_N` or `1, ..., K`. Surface only."""
 
 
-@dataclass(frozen=True, slots=True)
+@node_class
 class Words(Node):
     """Plain words in a formula, such as `independent`. Surface only."""
 
@@ -313,60 +310,9 @@ ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
 INFINITY = Constant("infinity")
 
 
-_BRANCHES = {
-    kind: tuple(f.name for f in fields(kind) if "Node" in str(f.type) or "Symbol" in str(f.type))
-    for kind in Node.__subclasses__()
-}
-
-
-def children(node: Node) -> list[Node]:
-    """The nodes directly below, binders and function names included."""
-    found: list[Node] = []
-    for name in _BRANCHES[type(node)]:
-        value = getattr(node, name)
-        if type(value) is not tuple:
-            if value is not None:
-                found.append(value)
-        elif name == "rows":
-            found += [entry for row in value for entry in row]
-        else:
-            found += filter(None, value) if name == "conditions" else value
-    return found
-
-
-def walk(node: Node) -> Iterator[Node]:
-    """Every node, parents first, from left to right."""
-    stack = [node]
-    while stack:
-        current = stack.pop()
-        yield current
-        # Most nodes are leaves, and every pass over a formula comes through here.
-        if type(current) is Symbol:
-            stack += current.indices[::-1]
-        elif type(current) is not Number:
-            stack += children(current)[::-1]
-
-
 def uses(node: Node, index: Symbol | None) -> bool:
     if node == index:
         return True
     if isinstance(node, Reduce) and node.index == index:
         return any(uses(bound, index) for bound in (node.lower, node.upper) if bound)
     return any(uses(child, index) for child in children(node))
-
-
-def _mapped(value: Any, change: Callable[[Node], Node]) -> Any:
-    if type(value) is not tuple:
-        return None if value is None else change(value)
-    items = [change(item) if isinstance(item, Node) else _mapped(item, change) for item in value]
-    return value if all(map(is_, items, value)) else tuple(items)
-
-
-def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
-    """`node` with `change` applied to each child; the same object if nothing changed."""
-    changed = {}
-    for name in _BRANCHES[type(node)]:
-        old = getattr(node, name)
-        if old and (new := _mapped(old, change)) is not old:
-            changed[name] = new
-    return replace(node, **changed) if changed else node

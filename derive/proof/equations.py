@@ -39,8 +39,8 @@ def learn(value: Poly, signs: int, patterns: tuple[Atom, ...] = (), *, local: bo
 
 def _preference(atom: Atom, degree: int, slope: Poly) -> tuple[int, ...]:
     """Linear first; then sums and means before symbols, and real symbols before sizes."""
-    is_function = isinstance(atom, Exp | Log | Raised | KINKS)
-    compound = isinstance(atom, Binder | Statistic) + (not isinstance(atom, Variable))
+    is_function = isinstance(atom, (Exp, Log, Raised, KINKS))
+    compound = isinstance(atom, (Binder, Statistic)) + (not isinstance(atom, Variable))
     return (
         -degree,
         not is_function,
@@ -72,7 +72,7 @@ def learn_matrix_equation(form: Poly, patterns: tuple[Atom, ...]) -> None:
     if is_explicit(form) and (grid := to_grid(form)) is not None:
         for value in (each for row in grid for each in row):
             learn(value, NIL, patterns, local=False)
-    elif all(isinstance(a, Word | Identity) for a in terms) and (lead := leading_word(form)):
+    elif all(isinstance(a, (Word, Identity)) for a in terms) and (lead := leading_word(form)):
         letters = lead[0].label
         value = lead[0].poly - form * reciprocal(lead[1])
         if patterns:
@@ -124,7 +124,7 @@ def simplified(value: Poly) -> Poly:
     """With the rules applied, and with whatever the known signs now settle."""
     rules = workspace().knowledge.rules
     for _ in range(_MOST_PASSES):
-        unsettled = [a for a in deep_atoms(value) if isinstance(a, KINKS | Raised)]
+        unsettled = [a for a in deep_atoms(value) if isinstance(a, (KINKS, Raised))]
         names = frozenset().union(*[a.free for a in (*unsettled, *(r.atom for r in rules))])
         changed = rewrite(value, _by_rule, names)
         for rule in rules:

@@ -88,7 +88,7 @@ class Mean(Statistic):
         return [(self.poly - mean(root, self.condition) ** 2, NONNEGATIVE)]
 
     def derivative(self, of: Change) -> Poly:
-        has_kink = any(isinstance(a, Abs | Sign | Delta) for a in deep_atoms(self.parts[0]))
+        has_kink = any(isinstance(a, (Abs, Sign, Delta)) for a in deep_atoms(self.parts[0]))
         if has_kink or any(map(of, self.parts[1:])):
             raise OutOfReach
         return mean(of(self.parts[0]), self.condition)

@@ -54,7 +54,7 @@ def _real_names(value: Poly) -> set[str]:
 def _is_analytic(atom: Atom) -> bool:
     if isinstance(atom, Determinant):
         return len(letters_of(atom.parts[0])) == 1
-    return not isinstance(atom, KINKS | Floor | Statistic)
+    return not isinstance(atom, (KINKS, Floor, Statistic))
 
 
 def _is_generic_factor(atom: Atom) -> bool:
@@ -63,7 +63,7 @@ def _is_generic_factor(atom: Atom) -> bool:
         return is_simple and all(map(_is_generic_factor, atom.parts[0].atoms))
     if is_known(content_of(atom), NONZERO):
         return True
-    if isinstance(atom, Log | Group):
+    if isinstance(atom, (Log, Group)):
         return all(map(_is_real_symbol, atom.parts[0].atoms))
-    is_free = isinstance(atom, Named | Spelled | Determinant)
+    is_free = isinstance(atom, (Named, Spelled, Determinant))
     return is_free and not atom.is_integer() and not atom.random

@@ -94,7 +94,7 @@ def variable_between(lower: Poly, upper: Poly) -> Variable:
 def integrate(x: Variable, body: Poly, lower: Poly, upper: Poly) -> Poly:
     spend(50)
     for atom in deep_atoms(body):
-        line = coefficients(atom.parts[0], x) if isinstance(atom, Abs | Sign) else None
+        line = coefficients(atom.parts[0], x) if isinstance(atom, (Abs, Sign)) else None
         if line and len(line) == 2 and is_known(line[1], NONZERO):
             kink = -line[0] * reciprocal(line[1])
             inside = (

@@ -154,7 +154,7 @@ def in_entries(value: Poly) -> Poly:
     """Write out every matrix of a small fixed shape."""
 
     def written(atom: Atom) -> Poly | None:
-        if type(atom) in (Unit, Inverse) or not isinstance(atom, Letter | Identity):
+        if type(atom) in (Unit, Inverse) or not isinstance(atom, (Letter, Identity)):
             return None
         grid = to_grid(single(atom) if isinstance(atom, Letter) else atom.poly)
         return None if grid is None else from_grid(grid)

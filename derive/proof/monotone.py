@@ -89,7 +89,7 @@ def _of_root(value: Poly, groups: dict[Poly, Poly], decide: Decide) -> int | Non
 def _of_phi(value: Poly, groups: dict[Poly, Poly], decide: Decide) -> int | None:
     varying = _varying(groups)
     atom = varying[0].lone if len(varying) == 1 else None
-    if not isinstance(atom, Phi | Quantile) or groups[atom.poly].rational is None:
+    if not isinstance(atom, (Phi, Quantile)) or groups[atom.poly].rational is None:
         return None
     slope = groups[atom.poly]
     level = atom.poly - value * reciprocal(slope)

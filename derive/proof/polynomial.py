@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from flint import arb, fmpq
@@ -24,7 +25,24 @@ Monomial = tuple[tuple["Atom", Exponent], ...]
 Change = Callable[["Poly"], "Poly"]
 
 _MOST_BITS = 100_000
-_UNIT = fmpq(1)
+_NOUGHT, _UNIT = fmpq(0), fmpq(1)
+
+
+class _Ratio(Fraction):
+    """An exponent in a monomial, which is hashed at every look-up. `Fraction` is slow to hash."""
+
+    __slots__ = ("_hash",)
+    _hash: int
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return self._hash
+
+
+@lru_cache(maxsize=1024)
+def _ratio(numerator: int, denominator: int) -> Exponent:
+    ratio = _Ratio(numerator, denominator)
+    ratio._hash = Fraction.__hash__(ratio)
+    return numerator if denominator == 1 else ratio
 
 
 class Atom(int):
@@ -132,11 +150,12 @@ class Poly:
 
     @property
     def offset(self) -> fmpq:
-        return self.terms.get((), fmpq(0))
+        return self.terms.get((), _NOUGHT)
 
     @property
     def rational(self) -> fmpq | None:
-        return self.offset if len(self.terms) == (() in self.terms) else None
+        terms = self.terms
+        return None if len(terms) > 1 else terms.get(()) if terms else _NOUGHT
 
     @property
     def whole(self) -> int | None:
@@ -174,7 +193,7 @@ class Poly:
         return bool(self.terms)
 
     def __neg__(self) -> Poly:
-        return self.scaled(-1)
+        return Poly({m: -c for m, c in self.terms.items()})
 
     def __add__(self, other: Poly | int) -> Poly:
         return total((self, constant(other) if isinstance(other, int) else other))
@@ -184,6 +203,10 @@ class Poly:
 
     def __mul__(self, other: Poly) -> Poly:
         spend(len(self.terms) * len(other.terms))
+        if (number := other.rational) is not None:
+            return self.scaled(number)
+        if (number := self.rational) is not None:
+            return other.scaled(number)
         terms: dict[Monomial, fmpq] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():
@@ -238,6 +261,10 @@ def _accumulate(terms: dict[Monomial, fmpq], monomial: Monomial, c: fmpq) -> Non
         del terms[monomial]
 
 
+def _stored(exponent: Exponent) -> Exponent:
+    return exponent if type(exponent) is int else _ratio(exponent.numerator, exponent.denominator)
+
+
 def _merge(left: Monomial, right: Monomial) -> tuple[Monomial, bool]:
     if not left or not right:
         return left or right, False
@@ -247,7 +274,7 @@ def _merge(left: Monomial, right: Monomial) -> tuple[Monomial, bool]:
         if atom not in powers:
             powers[atom] = exponent
         elif exponent := powers[atom] + exponent:
-            powers[atom] = exponent.numerator if exponent.denominator == 1 else exponent
+            powers[atom] = _stored(exponent)
             reducible |= atom.reduces
         else:
             del powers[atom]
@@ -258,7 +285,7 @@ def term(coefficient: fmpq | int, powers: Iterable[tuple[Atom, Exponent]]) -> Po
     """A product of powers of distinct atoms."""
     kept, expanded = [], []
     for atom, given in powers:
-        exponent = given.numerator if given.denominator == 1 else given
+        exponent = _stored(given)
         if atom.reduces and exponent and (lower := atom.reduced(exponent)) is not None:
             expanded.append(lower)
         elif exponent:
@@ -299,7 +326,7 @@ def collect(value: Poly, chosen: Callable[[Atom], object]) -> dict[Monomial, Pol
     groups: dict[Monomial, dict[Monomial, fmpq]] = {}
     for monomial, c in value.terms.items():
         inside = tuple([pair for pair in monomial if chosen(pair[0])])
-        outside = tuple([pair for pair in monomial if pair not in inside])
+        outside = tuple([pair for pair in monomial if pair not in inside]) if inside else monomial
         groups.setdefault(inside, {})[outside] = c
     return {monomial: Poly(terms) for monomial, terms in groups.items()}
 

@@ -53,7 +53,7 @@ def _is_free(value: Poly, names: Set[str]) -> bool:
     twins = {name: new_name() for name in sorted(names)}
 
     def twin(atom: Atom) -> Poly | None:
-        if not isinstance(atom, Variable | MatrixSymbol) or atom.name.text not in twins:
+        if not isinstance(atom, (Variable, MatrixSymbol)) or atom.name.text not in twins:
             return None
         name = atom.name._replace(text=twins[atom.name.text])
         if isinstance(atom, Variable):

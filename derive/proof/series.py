@@ -37,7 +37,7 @@ def split_geometric(index: Variable, monomial: Monomial) -> tuple[int, Poly, Pol
     """Write it as k^m r^k times the rest."""
     degree, geometric, rest = 0, [], []
     for atom, exponent in monomial:
-        linear = isinstance(atom, Exp | Raised) and coefficients(atom.parts[-1], index)
+        linear = isinstance(atom, (Exp, Raised)) and coefficients(atom.parts[-1], index)
         if atom == index and isinstance(exponent, int) and 0 < exponent <= _HIGHEST_POWER:
             degree = exponent
         elif linear and len(linear) == 2 and not any(index.free <= p.free for p in atom.parts[:-1]):

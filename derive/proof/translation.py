@@ -340,7 +340,7 @@ class Translator:
         return integrate(x, body, lower, upper)
 
     def _statistic(self, node: tree.Statistic) -> Poly:
-        events = [each for each in node.given if isinstance(each, Relation | tree.Logic)]
+        events = [each for each in node.given if isinstance(each, (Relation, tree.Logic))]
         with self.domain.scope(None), over_all_outcomes():
             quantities = tuple(self(each) for each in node.given if each not in events)
             condition = Condition(self.law_of, quantities, tuple(map(self.truth, events)))
@@ -404,7 +404,7 @@ def _always(value: Poly) -> Binding:
 
 
 def _is(atom: Atom, name: Name) -> bool:
-    return isinstance(atom, Variable | words.MatrixSymbol) and atom.name == name
+    return isinstance(atom, (Variable, words.MatrixSymbol)) and atom.name == name
 
 
 def _same(indices: tuple[Poly, ...], place: list[Poly]) -> Poly:

@@ -93,7 +93,7 @@ def _exponentials_merged(value: Poly, depth: int) -> Poly | None:
 
 def _arguments_merged(value: Poly, depth: int) -> Poly | None:
     """f(a) = f(b) if a = b."""
-    functions = [a for a in value.atoms if not isinstance(a, Binder | Spelled | Exp | Variable)]
+    functions = [a for a in value.atoms if not isinstance(a, (Binder, Spelled, Exp, Variable))]
     for a, b in combinations(functions, 2):
         alike = (type(a), a.label, a.free, len(a.parts)) == (type(b), b.label, b.free, len(b.parts))
         gaps = (p - q for p, q in zip(a.parts, b.parts, strict=True))
@@ -163,7 +163,7 @@ def _by_induction(value: Poly, depth: int) -> bool:
     if any(a.ranges != [(ONE, size.poly)] or size.free <= a.parts[0].free for a in sums):
         return False
     if any(
-        size.free <= a.free and isinstance(a, Binder | Letter) and a not in sums
+        size.free <= a.free and isinstance(a, (Binder, Letter)) and a not in sums
         for a in deep_atoms(value)
     ):
         return False

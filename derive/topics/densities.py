@@ -60,7 +60,7 @@ def log_terms(density: sp.Expr) -> list[sp.Expr]:
     """The terms of ln(density), one for each factor. They hold if `log_conditions` do."""
     if isinstance(density, Quotient):
         return [*log_terms(density.args[0]), *(-term for term in log_terms(density.args[1]))]
-    if isinstance(density, Factors | sp.Mul) and not any(f.is_negative for f in density.args):
+    if isinstance(density, (Factors, sp.Mul)) and not any(f.is_negative for f in density.args):
         factors = density.args if isinstance(density, Factors) else ordered_factors([*density.args])
         return [term for factor in factors for term in log_terms(factor)]
     if isinstance(density, sp.exp):

@@ -58,18 +58,18 @@ def _bracket(text: str, pair: str = "()") -> str:
 
 
 def _unwrapped(part: sp.Basic) -> sp.Basic:
-    while isinstance(part, Terms | Factors | sp.MatMul | sp.MatAdd) and len(part.args) == 1:
+    while isinstance(part, (Terms, Factors, sp.MatMul, sp.MatAdd)) and len(part.args) == 1:
         part = part.args[0]
     return part
 
 
 def _is_sum(part: sp.Basic) -> bool:
-    return isinstance(_unwrapped(part), sp.Add | Terms)
+    return isinstance(_unwrapped(part), (sp.Add, Terms))
 
 
 def _is_open_ended(part: sp.Basic) -> bool:
     part = _unwrapped(part)
-    if isinstance(part, sp.Mul | Factors):
+    if isinstance(part, (sp.Mul, Factors)):
         return any(map(_is_open_ended, part.args))
     return isinstance(part, _OPEN_ENDED)
 
@@ -216,7 +216,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             return self.show(sp.log(Quotient(*sp.fraction(argument))))
         if isinstance(argument, sp.Pow) and argument.base.is_Symbol:
             argument = argument.base
-        is_bare = isinstance(argument, sp.Atom | sp.Indexed | AppliedUndef | Quotient | sp.Abs)
+        is_bare = isinstance(argument, (sp.Atom, sp.Indexed, AppliedUndef, Quotient, sp.Abs))
         is_fraction = isinstance(argument, sp.Mul) and _is_one_fraction(text)
         if is_bare or is_fraction or isinstance(argument, (*_OPERATORS, sp.Determinant)):
             return rf"\ln {text}"
@@ -259,7 +259,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             for by, times in derivative.variable_count
         )
         body = derivative.expr
-        if isinstance(body, sp.Symbol | sp.Indexed):
+        if isinstance(body, (sp.Symbol, sp.Indexed)):
             return rf"\frac{{{top} {self.show(body)}}}{{{bottom}}}"
         text = self.show(body)
         is_closed = isinstance(body, (AppliedUndef, *_OPERATORS))
@@ -288,7 +288,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_Determinant(self, determinant: sp.Determinant) -> str:
         text = self.show(determinant.arg)
-        is_bare = isinstance(determinant.arg, sp.MatrixSymbol | sp.MatrixBase)
+        is_bare = isinstance(determinant.arg, (sp.MatrixSymbol, sp.MatrixBase))
         return rf"\det {text}" if is_bare else rf"\det{_bracket(text)}"
 
     def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
@@ -303,7 +303,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _connected(self, word: str, statement: sp.Basic) -> str:
         parts = [
-            _bracket(self.show(part)) if isinstance(part, sp.And | sp.Or) else self.show(part)
+            _bracket(self.show(part)) if isinstance(part, (sp.And, sp.Or)) else self.show(part)
             for part in sorted(statement.args, key=_statement_key)
         ]
         return rf" \text{{ {word} }} ".join(parts)

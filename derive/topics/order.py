@@ -17,7 +17,7 @@ _VARIABLES = "yYxXzZ"
 
 def split_sign(term: sp.Basic) -> tuple[bool, sp.Basic]:
     """Whether the term is written with a minus in front, and the term without it."""
-    if isinstance(term, Factors | Quotient) and not isinstance(term.args[0], sp.Add):
+    if isinstance(term, (Factors, Quotient)) and not isinstance(term.args[0], sp.Add):
         negative, first = split_sign(term.args[0])
         return negative, term.func(first, *term.args[1:])
     if isinstance(term, sp.MatMul):
@@ -72,7 +72,7 @@ def filled_in(expression: sp.Basic, values: Mapping[sp.Basic, Any]) -> sp.Basic:
 
 
 def _is_variable(part: sp.Basic) -> bool:
-    if not isinstance(part, sp.Symbol | sp.Indexed | sp.MatrixSymbol):
+    if not isinstance(part, (sp.Symbol, sp.Indexed, sp.MatrixSymbol)):
         return False
     letter = str(part).partition("[")[0].partition("_")[0]
     return len(letter) == 1 and letter in _VARIABLES
@@ -81,13 +81,13 @@ def _is_variable(part: sp.Basic) -> bool:
 def _degree(term: sp.Basic) -> int:
     if _is_variable(term):
         return 1
-    if isinstance(term, sp.Pow | sp.MatPow) and term.exp.is_Integer:
+    if isinstance(term, (sp.Pow, sp.MatPow)) and term.exp.is_Integer:
         return _degree(term.base) * max(int(term.exp), 0)
-    if isinstance(term, sp.Mul | Factors):
+    if isinstance(term, (sp.Mul, Factors)):
         return sum(map(_degree, term.args))
-    if isinstance(term, sp.Add | Terms):
+    if isinstance(term, (sp.Add, Terms)):
         return max(map(_degree, term.args), default=0)
-    if isinstance(term, sp.Sum | sp.Transpose):
+    if isinstance(term, (sp.Sum, sp.Transpose)):
         return _degree(term.args[0])
     return 0
 
@@ -113,14 +113,14 @@ def _term_key(term: sp.Expr) -> tuple[Any, ...]:
         _degree(term) > 0 and term.has(sp.Sum),
         body.has(sp.log, sp.exp) or (body.is_number and not body.is_Number),
         _names(term),
-        -sp.count_ops(body.as_coeff_Mul()[1]) if isinstance(body, sp.Mul | sp.Pow) else 0,
+        -sp.count_ops(body.as_coeff_Mul()[1]) if isinstance(body, (sp.Mul, sp.Pow)) else 0,
         _text(body),
     )
 
 
 def _factor_rank(factor: sp.Expr) -> int:
     base = factor.base if isinstance(factor, sp.Pow) else factor
-    if isinstance(base, sp.Sum | sp.Product | sp.Integral | sp.Derivative):
+    if isinstance(base, (sp.Sum, sp.Product, sp.Integral, sp.Derivative)):
         return 9
     if isinstance(base, sp.log):
         return 8
@@ -130,7 +130,7 @@ def _factor_rank(factor: sp.Expr) -> int:
         return 6
     if factor.is_number and not isinstance(base, sp.Add):
         return 0 if base.is_Number else 1
-    if isinstance(base, sp.Add | Terms):
+    if isinstance(base, (sp.Add, Terms)):
         return 5
     if _is_variable(base):
         return 4

@@ -83,9 +83,11 @@ class Check(ABC):
 
     @cached_property
     def landmarks(self) -> list[Landmark]:
+        # A glance at two expressions keeps to the edges, for elsewhere they are smooth.
+        found = landmarks(*self.trees, edges_only=not (self.scans_for_edges or self.atoms))
         return [
             Landmark(part, Atom(self.evaluator, Relation("=", part, ZERO)), edge, [*subjects(part)])
-            for part, edge in self.evaluator.plain(landmarks(*self.trees))
+            for part, edge in self.evaluator.plain(found)
         ]
 
     def movable_knobs(self, world: World) -> list[Knob]:

@@ -17,6 +17,7 @@ from derive.notation.tree import Key, Node, Relation, Span, Symbol
 from numeric.witness import calculus, functions, matrices
 from numeric.witness.chance import Chance
 from numeric.witness.dependence import Dependence
+from numeric.witness.invariants import Loop, hoisted
 from numeric.witness.matrices import Grid, Value, add, each, entries, multiply
 from numeric.witness.order import SIGNS
 from numeric.witness.reductions import compile_reduction
@@ -39,6 +40,7 @@ _OF_SEVERAL: dict[str, Callable[[Value, Value], Value]] = {
     "hadamard": operator.mul,
 }
 _ARITHMETIC = frozenset({tree.Add, tree.Neg, tree.Mul, tree.Div, tree.Pow, tree.Call})
+_VARY_A_SYMBOL = frozenset({tree.Derivative, tree.At, tree.Integral, tree.Statistic})
 _LEVELLING_OFF = frozenset({"Phi", "erf", "tanh"})
 _SLOW = (tree.Statistic, tree.Integral, tree.Derivative, tree.Apply)
 
@@ -55,23 +57,29 @@ class Evaluator:
         self.decimals: dict[Decimal, Scalar] = {}
         self._shared: dict[Node, Evaluate] = {}
         self._indices: list[Cell] = []
+        self._loops: list[Loop] = []
         self._nodes = 0
         self._varying = 0  # Of those, how many may have another value at another point.
 
     def compile(self, node: Node) -> Evaluate:
         self._nodes += 1
-        kind, before = type(node), self._varying
+        kind, before, loops = type(node), self._varying, self._loops
+        if kind in _VARY_A_SYMBOL:
+            self._loops = []
         evaluate = _COMPILERS[kind](self, node)
+        self._loops = loops
         if kind not in _ARITHMETIC:
             self._varying += not _is_fixed(node)
         elif self._varying == before:
             return _remembered(evaluate)
-        return evaluate
+        return hoisted(node, evaluate, loops) if loops else evaluate
 
     def shared(self, node: Node) -> Evaluate:
         """For sizes, bounds and parameters, which are met again and again."""
         if (known := self._shared.get(node)) is None:
+            loops, self._loops = self._loops, []
             known = self._shared[node] = self.compile(node)
+            self._loops = loops
         return known
 
     def metered(self, node: Node, cost: int = 1) -> Evaluate:
@@ -87,12 +95,14 @@ class Evaluator:
         return counted
 
     @contextmanager
-    def binding(self, index: Cell) -> Iterator[None]:
+    def binding(self, index: Cell) -> Iterator[Loop]:
+        outer, self._loops = self._loops, [*self._loops, Loop(index)]
         self._indices.append(index)
         try:
-            yield
+            yield self._loops[-1]
         finally:
             self._indices.pop()
+            self._loops = outer
 
     def indices_in(self, node: Node) -> list[Cell]:
         """The indices of enclosing sums that `node` depends on."""
@@ -101,7 +111,7 @@ class Evaluator:
 
     def is_random(self, node: Node) -> bool:
         if isinstance(node, tree.Statistic):
-            given = (part for part in node.given if not isinstance(part, Relation | tree.Logic))
+            given = (part for part in node.given if not isinstance(part, (Relation, tree.Logic)))
             return any(map(self.is_random, given))
         if isinstance(node, Symbol) and self.context.about(node).random:
             return True
@@ -119,6 +129,9 @@ class Evaluator:
         name, indices = symbol.name, [self.compile(index) for index in symbol.indices]
         if not indices:
             return lambda _: (name, ())
+        if len(indices) == 1:
+            only = indices[0]
+            return lambda world: (name, (integer(only(world)),))
         return lambda world: (name, tuple([integer(index(world)) for index in indices]))
 
     def condition(self, node: Node) -> Callable[[World], bool]:
@@ -177,7 +190,8 @@ class Evaluator:
             result = first(world)
             for term in others:
                 before, value = result, term(world)
-                result = add(before, value)
+                is_scalar = type(before) is not Grid and type(value) is not Grid
+                result = before + value if is_scalar else add(before, value)
                 if type(result) is arb and world.is_watched and not world.is_in_quadrature:
                     world.lost_a_part |= _is_lost(before, result) or _is_lost(value, result)
             return result
@@ -186,7 +200,12 @@ class Evaluator:
 
     def _neg(self, node: tree.Neg) -> Evaluate:
         operand = self.compile(node.operand)
-        return lambda world: each(operator.neg, operand(world))
+
+        def negated(world: World) -> Value:
+            value = operand(world)
+            return each(operator.neg, value) if type(value) is Grid else -value
+
+        return negated
 
     def _mul(self, node: tree.Mul) -> Evaluate:
         first, *others = (self.compile(factor) for factor in node.factors or (tree.ONE,))
@@ -199,6 +218,9 @@ class Evaluator:
                     world.meter.spend(
                         len(value.entries) * matrices.shape(result)[0] * 2**world.depth
                     )
+                elif type(result) is not Grid:
+                    result = result * value
+                    continue
                 result = multiply(result, value)
             return result
 
@@ -206,7 +228,10 @@ class Evaluator:
 
     def _div(self, node: tree.Div) -> Evaluate:
         numerator = self.compile(node.numerator)
+        before = self._varying
         inverse = self._guarded(reciprocal, node.denominator)
+        if self._varying == before:
+            inverse = _remembered(inverse)
         return lambda world: multiply(numerator(world), inverse(world))
 
     def _pow(self, node: tree.Pow) -> Evaluate:
@@ -232,9 +257,12 @@ class Evaluator:
         """`function` of the arguments. If it is undefined, says what the first one lacked."""
         parts = [self.compile(argument) for argument in arguments]
         is_cubic = function in (_power, matrices.determinant)
+        first, others = parts[0], parts[1:]
 
         def applied(world: World) -> Value:
-            values = [part(world) for part in parts]
+            values = [first(world)]
+            for part in others:
+                values.append(part(world))
             if world.zeros:
                 values[0] = world.snapped(arguments[0], values[0])
             if type(values[0]) is Grid:

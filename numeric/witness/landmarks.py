@@ -30,17 +30,29 @@ from derive.notation.tree import (
 
 _AT_ZERO = frozenset({"abs", "sign", "ln", "sqrt", "root"})
 _AT_ONE = frozenset({"arcsin", "arccos", "arcosh", "artanh", "Phi_inverse"})
+_WITH_EDGES = _AT_ZERO | _AT_ONE | {"max", "min"}
 _MOST = 12
 
 
-def landmarks(*trees: Node) -> dict[Node, bool]:
+def landmarks(*trees: Node, edges_only: bool = False) -> dict[Node, bool]:
     """Each part, and whether the formula has an edge there. The others are sums, such as x - μ."""
     found: dict[Node, bool] = {}
-    for tree in trees:
+    for tree in filter(_may_have_edges, trees) if edges_only else trees:
         for part, is_edge in _within(tree):
-            if _may_vanish(part) and any(isinstance(node, Symbol | Apply) for node in walk(part)):
+            if edges_only and not is_edge:
+                continue
+            if _may_vanish(part) and any(isinstance(node, (Symbol, Apply)) for node in walk(part)):
                 found[part] = is_edge or found.get(part, False)
     return dict(sorted(found.items(), key=lambda item: not item[1])[:_MOST])
+
+
+def _may_have_edges(tree: Node) -> bool:
+    return any(
+        type(node) is Relation
+        or (type(node) is Call and node.function in _WITH_EDGES)
+        or (type(node) is Pow and not isinstance(node.exponent, (Number, Neg)))
+        for node in walk(tree)
+    )
 
 
 def _may_vanish(node: Node) -> bool:
@@ -89,7 +101,7 @@ def _within(node: Node) -> Iterator[tuple[Node, bool]]:
             yield from ((part, False) for part in (argument, minus(argument, ONE)))
         case Div(_, denominator):
             yield denominator, False
-        case Pow(base, exponent) if not isinstance(exponent, Number | Neg):
+        case Pow(base, exponent) if not isinstance(exponent, (Number, Neg)):
             yield base, True
         case Add():
             yield node, False

@@ -97,7 +97,7 @@ def subtract(a: Value, b: Value) -> Value:
 
 
 def _exact(value: Grid) -> Any:
-    if all(type(entry) is fmpq for entry in value.entries):
+    if set(map(type, value.entries)) == {fmpq}:
         return fmpq_mat(value.rows, value.columns, value.entries)
     return None
 

@@ -39,11 +39,15 @@ class Gap:
 
     point: Point
     requirement: Node | None
+    # Why that agreement is too little to accept, if it is.
+    shortfall: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Inconclusive:
     reason: str
+    # Those at which the claim was seen to hold.
+    points: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,20 +60,18 @@ _COMBINE: dict[str, Callable[[Terms], Value]] = {
 def compile_reduction(evaluator: Evaluator, node: Reduce) -> Evaluate:
     cell: Cell = (cast("Symbol", node.index).name, ())
     lower, upper = (evaluator.compile(cast("Node", end)) for end in (node.lower, node.upper))
-    with evaluator.binding(cell):
+    with evaluator.binding(cell) as loop:
         body = evaluator.metered(node.body)
         wanted = evaluator.condition(node.condition) if node.condition else None
 
     def terms(world: World, first: int, last: int) -> Terms:
         world.meter.spend(max(last - first, 0))
-        found, before = {}, world.values.get(cell)
-        try:
+        found = {}
+        with loop.running(world):
             for index in range(first, last + 1):
                 world.values[cell] = fmpq(index)
                 if wanted is None or wanted(world):
                     found[index] = body(world)
-        finally:
-            world.restore(cell, before)
         return found
 
     if node.upper != INFINITY:

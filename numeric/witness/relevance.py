@@ -48,7 +48,7 @@ def outruns_facts(trees: Iterable[Node], facts: Iterable[Fact]) -> bool:
     names = {use.function.key for use in stated}
     nodes = [node for tree in trees for node in walk(tree)] if names else []
     needed = {node for node in nodes if isinstance(node, Apply) and node.function.key in names}
-    moves = any(isinstance(node, At | Derivative | Integral) for node in nodes)
+    moves = any(isinstance(node, (At, Derivative, Integral)) for node in nodes)
     return bool(needed) and (moves or not needed <= stated)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -21,6 +22,19 @@ from numeric.witness.world import Cell, Evaluate, Knob, World
 _MAX_ENTRIES = 5_000
 _SCALAR = Declaration()
 _COUNTED_ROLES = ("outcome", "weight", "states")  # Their least values are 0, 1 and 2.
+
+
+@lru_cache(maxsize=256)
+def _entry_knobs(
+    whole: Knob, rows: int, columns: int, traits: frozenset[str]
+) -> Mapping[tuple[int, int], Knob]:
+    """The entries that are free, row by row."""
+    return {
+        (i, j): Knob(*whole[:3], (*whole.part, i, j))
+        for i in range(rows)
+        for j in range(columns)
+        if not ("symmetric" in traits and j > i) and not ("diagonal" in traits and j != i)
+    }
 
 
 class Sampler:
@@ -113,12 +127,7 @@ class Sampler:
             traits |= {structure}
         # Entries drawn together belong to one size; others outlive a change of size.
         prefix = (*outcome, rows, columns) if traits - {"symmetric", "diagonal"} else outcome
-        knobs = {
-            (i, j): Knob(*cell, role, (*prefix, i, j))
-            for i in range(rows)
-            for j in range(columns)
-            if not ("symmetric" in traits and j > i) and not ("diagonal" in traits and j != i)
-        }
+        knobs = _entry_knobs(Knob(*cell, role, prefix), rows, columns, traits)
         if prefix != outcome and (first := knobs[0, 0]) not in world.knobs:
             drawn = draw_matrix(
                 rows, columns, traits, lambda: self.draw(world, first), world.random
@@ -126,6 +135,8 @@ class Sampler:
             table = rows_of(drawn)
             world.knobs.update({knob: table[i][j] for (i, j), knob in knobs.items()})
         known = {place: self.read(world, knob) for place, knob in knobs.items()}
+        if len(known) == rows * columns:
+            return matrix(rows, columns, list(known.values()))
         flat = [
             known.get((i, j), known.get((j, i), ZERO)) for i in range(rows) for j in range(columns)
         ]

@@ -169,7 +169,7 @@ def capped(x: Scalar) -> Scalar:
 
 
 def sign(x: Scalar) -> int:
-    value = plain(x)
+    value = x if type(x) is fmpq else plain(x)
     if value > 0:
         return 1
     if value < 0:
@@ -200,6 +200,8 @@ def whole(x: Scalar) -> int | None:
 
 
 def integer(x: Scalar) -> int:
+    if type(x) is fmpq and x.q == 1:
+        return int(x.p)
     value = whole(x)
     if value is None:
         raise Undefined

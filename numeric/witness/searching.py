@@ -125,12 +125,14 @@ class _Search:
         if not survey.met_facts:
             return Unsatisfiable(certain=False)
         if survey.gap and survey.agreed:
-            gap = shrunk(self.check, survey.gap) if self.shrink else survey.gap
-            return Gap(point_text(self.check.evaluator, gap.world), gap.requirement)
+            is_shown = self.shrink and self.effort is THOROUGH
+            gap = shrunk(self.check, survey.gap) if is_shown else survey.gap
+            point = point_text(self.check.evaluator, gap.world)
+            return Gap(point, gap.requirement, survey.shortfall())
         if survey.gap:
             return Inconclusive("the second expression is undefined at every point tried")
         reason = survey.shortfall()
-        return Inconclusive(reason) if reason else Held(survey.agreed, rounded)
+        return Inconclusive(reason, survey.agreed) if reason else Held(survey.agreed, rounded)
 
     def _with_rounding(self, box: rounding.Box) -> Outcome:
         """The claim fails with its decimals as written. Can they stand for other values?"""

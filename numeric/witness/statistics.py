@@ -93,7 +93,7 @@ def _condition_step(evaluator: Evaluator, part: Node) -> Callable[[World, _Condi
         for one, other in ((part.left, part.right), (part.right, part.left)):
             if _has_law(evaluator, one) and not evaluator.is_random(other):
                 subject, seen = one, other
-    if isinstance(subject, Relation | Logic):
+    if isinstance(subject, (Relation, Logic)):
         event = evaluator.condition(subject)
         return lambda _, condition: condition.events.append(event)
     value = evaluator.compile(seen)

@@ -256,7 +256,7 @@ class Survey:
         """Why a failure at this point cannot be reported as one."""
         if world.by_quadrature and world.style.is_extreme:
             return "it seems to fail at extreme values, where quadrature cannot be trusted"
-        if outruns_facts(self.check.trees, self.check.facts.stated):
+        if self.check.facts.stated and outruns_facts(self.check.trees, self.check.facts.stated):
             return "a given about a function could be tested at only one of its arguments"
         # A context says that members are independent, but not whether they are also alike.
         sources = {knob.indices for knob in world.shown if knob.role == "weight"}

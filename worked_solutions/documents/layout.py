@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from derive.notation.errors import MAX_NESTING
@@ -104,6 +105,13 @@ def group_end(text: str, start: int) -> int | None:
 
 def outermost(text: str) -> tuple[str, list[Piece]]:
     """`text` with its layout blanked, and its pieces. A bracket is one `maths` piece."""
+    blanked, pieces = _outermost(text)
+    return blanked, list(pieces)
+
+
+# Each variant of a sheet has much the same formulas.
+@lru_cache(maxsize=1024)
+def _outermost(text: str) -> tuple[str, list[Piece]]:
     text = blank_spans(text, [comment.span() for comment in _COMMENT.finditer(text)])
     reader = _Reader(_join_broken_brackets(text))
     reader.read(0, len(text))
@@ -121,6 +129,7 @@ def _join_broken_brackets(text: str) -> str:
     return blank_spans(text, spans)
 
 
+@lru_cache(maxsize=1024)
 def _nesting(token: str) -> int:
     if token in _OPENING or re.match(r"\\left(?![a-z])|\\begin\{", token):
         return 1

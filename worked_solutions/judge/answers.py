@@ -75,7 +75,7 @@ def _label_first(written: Pair) -> t.Node:
     """`2x + 1 = y` is `y = 2x + 1`, if y is none of the question's names."""
     match written.right:
         case t.Chain((value, t.Symbol() as name), ("=",)) if name.key not in _known(written):
-            if not isinstance(value, t.Symbol | t.Apply):
+            if not isinstance(value, (t.Symbol, t.Apply)):
                 return t.Chain((name, value), ("=",))
     return written.right
 
@@ -103,7 +103,7 @@ def _with_working(written: Pair, verdict: Verdict) -> Verdict:
         return verdict
     known = _known(written)
     for at, side in enumerate(answer.sides[:-1]):
-        is_label = at == 0 and not isinstance(side, t.Add | t.Mul | t.Div | t.Neg | t.Number)
+        is_label = at == 0 and not isinstance(side, (t.Add, t.Mul, t.Div, t.Neg, t.Number))
         if is_label or not set(free_symbols(side)) <= known:
             continue
         if judge_answer(replace(written, right=side)).same is False:
@@ -253,7 +253,7 @@ def _solved_chain(answer: t.Node) -> t.Node:
     match answer:
         case t.Chain((subject, bound, *values), (sign, *rest)) if rest and set(rest) <= _EQUATING:
             if (
-                isinstance(values[-1], t.Number | t.Neg)
+                isinstance(values[-1], (t.Number, t.Neg))
                 and not free_symbols(values[-1])
                 and not isinstance(bound, t.Symbol)
                 and has_decimals(values[-1]) | ("approx" in rest)

@@ -20,6 +20,8 @@ def with_last_places(node: Node, choose: Callable[[Number], Fraction | None]) ->
 
 def roundable(node: Node, digits: int) -> Node:
     """A decimal with fewer significant digits than this is exact."""
+    if not has_decimals(node):
+        return node
     return with_last_places(
         node,
         lambda n: (
@@ -29,4 +31,4 @@ def roundable(node: Node, digits: int) -> Node:
 
 
 def has_decimals(node: Node) -> bool:
-    return any(isinstance(part, Number) and part.last_place for part in walk(node))
+    return any(type(part) is Number and part.last_place for part in walk(node))

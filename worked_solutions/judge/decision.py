@@ -10,6 +10,7 @@ from derive.meaning.context import Context
 from derive.notation import to_text
 from derive.proof import Proof, prove
 from numeric import witness
+from numeric.witness.outcomes import Outcome
 from worked_solutions.errors import QuestionError
 from worked_solutions.judge.verdict import Counterexample, Status, Verdict
 
@@ -17,6 +18,7 @@ Sides = tuple[str, str]
 ANSWER_SIDES = ("the expected answer", "this answer")
 _FREEDOMS = {"scale": "factor", "positive_scale": "positive factor", "constant": "constant"}
 STEP_SIDES = ("the left side", "the right side")
+_AUDITED_POINTS = 2
 
 
 def sentence(clause: str) -> str:
@@ -42,27 +44,27 @@ def clash_of_shapes(clash: ShapeClash) -> Verdict:
     return Verdict(Status.REFUTED, f"The shapes clash: {clash.message}.", counterexample=shapes)
 
 
-def decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
+def decide(claim: Claim, context: Context, *, step: bool, shrink: bool = True) -> Verdict:
     """A `step` need only hold where both sides are defined; an answer must be defined too."""
-    verdict = _decide(claim, context, step=step)
+    verdict = _decide(claim, context, step=step, shrink=shrink)
     if verdict.same is None or not context.inferred:
         return verdict
     return replace(verdict, conditions=(*context.inferred, *verdict.conditions))
 
 
-def _decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
+def _decide(claim: Claim, context: Context, *, step: bool, shrink: bool) -> Verdict:
     sides = STEP_SIDES if step else ANSWER_SIDES
-    glance = witness.search(claim, context, thorough=False)
+    glance = witness.search(claim, context, thorough=False, shrink=shrink)
     if isinstance(glance, witness.Counterexample):
         return _refuted(claim, glance, sides)
     is_rounded = isinstance(glance, witness.Held) and glance.rounded
     proof = None if is_rounded else prove(claim, context)
     # A proof of equality says nothing of where an answer is defined, unless it is total.
     enough = proof is not None and (step or proof.right_is_total or not isinstance(claim, Equal))
-    if proof and enough and isinstance(glance, witness.Held):
+    if proof and enough and _is_an_audit(glance, step=step):
         return _proved(claim, proof)
 
-    found = witness.search(claim, context, thorough=True)
+    found = witness.search(claim, context, thorough=True, shrink=shrink)
     match found:
         case witness.Counterexample() if proof:
             return undecided("the prover and the search disagree, which is a bug; please report it")
@@ -74,7 +76,7 @@ def _decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
             return undecided("I found no values that satisfy all the givens")
         case witness.Gap() if not step:
             return _gap(found)
-        case witness.Inconclusive(reason) if not enough:
+        case witness.Inconclusive(reason) | witness.Gap(shortfall=str(reason)) if not enough:
             return undecided(f"I could not settle this: {reason}")
         case _ if proof:
             return _proved(claim, proof)
@@ -83,6 +85,13 @@ def _decide(claim: Claim, context: Context, *, step: bool) -> Verdict:
         case witness.Held(points=1):
             return Verdict(Status.TESTED, "No proof was found, but it holds to many digits.")
     return Verdict(Status.TESTED, "No proof was found, but it held at each of many points tried.")
+
+
+def _is_an_audit(glance: Outcome, *, step: bool) -> bool:
+    """Whether the quick search, having found nothing wrong, looked far enough to back a proof."""
+    if isinstance(glance, witness.Inconclusive):
+        return glance.points >= _AUDITED_POINTS
+    return isinstance(glance, witness.Held) or (step and isinstance(glance, witness.Gap))
 
 
 def _proved(claim: Claim, proof: Proof) -> Verdict:
@@ -101,7 +110,7 @@ def _refuted(claim: Claim, found: witness.Counterexample, sides: Sides) -> Verdi
     at = f"at {example.place}, " if found.point else ""
     if isinstance(claim, Equal) and claim.up_to:
         at = f"no one {_FREEDOMS[claim.up_to]} takes one to the other: {at}"
-    elif not isinstance(claim, Equal | Holds) and sides == STEP_SIDES:
+    elif not isinstance(claim, (Equal, Holds)) and sides == STEP_SIDES:
         sides = ("the line before", "this line")
     values = f"{sides[0]} is {found.left} but {sides[1]} is {found.right}"
     if isinstance(claim, Holds):

@@ -71,7 +71,7 @@ def _over(node: t.Node, factor: t.Node) -> t.Node:
 
 
 def _is_value(node: t.Node) -> bool:
-    return not isinstance(node, t.Chain | t.Logic | t.Words | t.Dots)
+    return not isinstance(node, (t.Chain, t.Logic, t.Words, t.Dots))
 
 
 def _signs(node: t.Node, material: Material) -> Iterator[Edit]:
@@ -120,7 +120,7 @@ def _precision(node: t.Node, material: Material) -> Iterator[Edit]:
 def _matrix_slips(node: t.Node, material: Material) -> Iterator[Edit]:
     if isinstance(node, t.Call) and node.function in ("transpose", "prime"):
         yield Edit("transpose", node, node.arguments[0])
-    elif isinstance(node, t.Symbol | t.Matrix | t.Listing) or id(node) in material.wholes:
+    elif isinstance(node, (t.Symbol, t.Matrix, t.Listing)) or id(node) in material.wholes:
         yield Edit("transpose", node, t.call("transpose", node))
     if isinstance(node, t.Mul):
         for at in range(len(node.factors) - 1):
@@ -152,7 +152,7 @@ def _inverses(node: t.Node, material: Material) -> Iterator[Edit]:
             yield Edit("inverse", node, base)
         case t.Mul((*rest, last)):
             yield Edit("inverse", node, t.Div(_product(tuple(rest)), last))
-    if _is_value(node) and not isinstance(node, t.Div | t.Neg | t.Number):
+    if _is_value(node) and not isinstance(node, (t.Div, t.Neg, t.Number)):
         yield Edit("inverse", node, t.Pow(node, t.number(-1)))
 
 
@@ -185,7 +185,7 @@ def _powers(node: t.Node, material: Material) -> Iterator[Edit]:
         case t.Symbol() | t.Add() | t.Call() | t.Number() | t.Div() if node != t.ONE:
             yield Edit("power", node, t.Pow(node, t.TWO))
             yield Edit("power", node, t.call("sqrt", node))
-    if isinstance(node, t.Symbol | t.Number) and node != t.ONE:
+    if isinstance(node, (t.Symbol, t.Number)) and node != t.ONE:
         for count in material.counts:
             yield Edit("power", node, t.Pow(node, count))
     if isinstance(node, t.Call) and len(node.arguments) == 1:

@@ -32,6 +32,8 @@ class Pair:
     variables: tuple[t.Node, ...] = ()
     up_to: UpTo | None = None
     step: bool = False
+    # Whether to spend time on making a counterexample simple.
+    shrink: bool = True
 
     def claim(self) -> tuple[Claim, Context]:
         """Raises `MeaningError`."""
@@ -85,7 +87,7 @@ def judge_pair(pair: Pair) -> Verdict:
         return replace(decision.undecided(error.message), span=error.span)
     except MeaningError as error:
         return decision.unreadable(error.message, error.span)
-    verdict = decision.decide(claim, context, step=pair.step)
+    verdict = decision.decide(claim, context, step=pair.step, shrink=pair.shrink)
     return _second_thoughts(pair, claim, verdict) if verdict.same is False else verdict
 
 
@@ -97,8 +99,8 @@ def may_hold(pair: Pair) -> bool:
         return False
 
 
-def _sides(claim: Claim) -> list[t.Node]:
-    return t.children(claim.statement) if isinstance(claim, Holds) else [claim.left, claim.right]
+def _sides(claim: Claim) -> tuple[t.Node, ...]:
+    return t.children(claim.statement) if isinstance(claim, Holds) else (claim.left, claim.right)
 
 
 def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
@@ -127,7 +129,7 @@ def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
         claim, context = joint.claim()
     except MeaningError as error:
         return decision.undecided(error.message)
-    verdict = decision.decide(claim, context, step=pair.step)
+    verdict = decision.decide(claim, context, step=pair.step, shrink=pair.shrink)
     # Marginals, complements and independence tie probabilities together in further ways.
     tied = (
         added
@@ -162,12 +164,12 @@ def _adds_probabilities(side: t.Node) -> bool:
     """Sums of probabilities, as against sums of their logarithms."""
 
     def is_linear(node: t.Node) -> bool:
-        if isinstance(node, t.Mul | t.Neg | t.Div):
+        if isinstance(node, (t.Mul, t.Neg, t.Div)):
             return any(map(is_linear, t.children(node)))
         return is_probability(node)
 
     return any(
-        (isinstance(node, t.Add | t.Integral) and any(map(is_linear, t.children(node))))
+        (isinstance(node, (t.Add, t.Integral)) and any(map(is_linear, t.children(node))))
         or (isinstance(node, t.Reduce) and node.operator == "sum" and is_linear(node.body))
         for node in t.walk(side)
     )

@@ -29,7 +29,7 @@ def _suitable_edits(answer: t.Node, expected: t.Node, pair: Pair | None) -> Iter
         declarations = pair.claim()[1].declarations if pair else {}
     except MeaningError:
         return edits(answer, expected, matrices=True, counts=())
-    explicit = any(isinstance(node, t.Matrix | t.Listing) for node in t.walk(answer))
+    explicit = any(isinstance(node, (t.Matrix, t.Listing)) for node in t.walk(answer))
     matrices = explicit or any(known.shape for known in declarations.values())
     counts = [
         t.Symbol(name) for (name, n), known in declarations.items() if known.integer and not n
@@ -41,7 +41,7 @@ def candidates(
     answer: t.Node, expected: t.Node, pose: Callable[[t.Node], Pair | None]
 ) -> Iterator[tuple[Edit, t.Node]]:
     """Edits that survive a quick search for a counterexample, each with the edited answer."""
-    size = sum(1 for tree in (answer, expected) for _ in t.walk(tree))
+    size = len(t.walk(answer)) + len(t.walk(expected))
     tried, allowance = {answer}, Allowance(_SEARCH_WORK)
     found = _suitable_edits(answer, expected, pose(answer))
     for edit in islice(found, min(_MAX_CANDIDATES, _EFFORT // size)):
@@ -77,8 +77,8 @@ def _fitted(edit: Edit, answer: t.Node, show: Callable[[t.Node], str]) -> str:
     """The new part, in brackets if its surroundings would otherwise take it apart."""
     text = show(edit.new)
     parent = next((n for n in t.walk(answer) if any(c is edit.old for c in t.children(n))), None)
-    if isinstance(parent, t.Pow | t.Call) and t.children(parent)[0] is edit.old:
-        tight = isinstance(edit.new, t.Symbol | t.Number)
+    if isinstance(parent, (t.Pow, t.Call)) and t.children(parent)[0] is edit.old:
+        tight = isinstance(edit.new, (t.Symbol, t.Number))
         return (
             text
             if tight or getattr(parent, "function", "") in ("E", "bars", "norm")
@@ -86,7 +86,7 @@ def _fitted(edit: Edit, answer: t.Node, show: Callable[[t.Node], str]) -> str:
         )
     if isinstance(parent, t.Add) and isinstance(edit.old, t.Neg) and not text.startswith("-"):
         return text if parent.terms[0] is edit.old else f"+ {text}"
-    loose = isinstance(edit.new, t.Add | t.Neg) and isinstance(parent, t.Mul | t.Neg | t.Reduce)
+    loose = isinstance(edit.new, (t.Add, t.Neg)) and isinstance(parent, (t.Mul, t.Neg, t.Reduce))
     return f"({text})" if loose else text
 
 

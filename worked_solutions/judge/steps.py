@@ -24,10 +24,12 @@ def judge_step(
     variables: Sequence[t.Node] = (),
     up_to: str | None = None,
     hint: bool = False,
+    shrink: bool = True,
 ) -> Verdict:
     """`operator` is a comparison, `approx` or `propto`; between statements, `iff` or `implies`.
 
     The step need only hold where both sides are defined. Bad givens raise `QuestionError`.
+    Without `shrink`, a counterexample is left as it was found, which is quicker.
     """
     sides = _rounded(left), _rounded(right)
     pair = Pair(
@@ -38,6 +40,7 @@ def judge_step(
         tuple(variables),
         checked_up_to(up_to),
         step=True,
+        shrink=shrink or operator == "approx",
     )
     if operator == "approx":
         return _approximately(replace(pair, left=left, operator="=", right=right))

@@ -67,7 +67,7 @@ def _gathered(lines: list[str], names: Names) -> str | None:
         rows = [re.split(r"\s*,\s*|\s+", line.strip("[]()|,; ")) for line in lines]
         if list(map(len, rows)) == list(map(len, key.rows)) and "=" not in "".join(lines):
             return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
-    elif isinstance(key, t.Matrix | t.Listing) and 1 < (count := len(t.children(key))) <= len(
+    elif isinstance(key, (t.Matrix, t.Listing)) and 1 < (count := len(t.children(key))) <= len(
         lines
     ):
         items = [_trees(line, names) for line in lines[-count:]]
@@ -83,7 +83,7 @@ def _as_alternatives(lines: list[str]) -> list[str]:
 
 
 def _is_plural(node: t.Node) -> bool:
-    return isinstance(node, t.Listing | t.Matrix | t.Logic) or r"\pm" in to_latex(node)
+    return isinstance(node, (t.Listing, t.Matrix, t.Logic)) or r"\pm" in to_latex(node)
 
 
 def _earlier_sides(line: str) -> list[str]:
@@ -138,7 +138,7 @@ def _is_label(node: t.Node, names: Names) -> bool:
 
 def _unevaluated(tree: t.Node, evaluations: list[tuple[t.Node, t.Node]]) -> t.Node:
     """`ln 2 ≈ 0.7` as `ln 2`, since an exact answer may be followed by any number of digits."""
-    if isinstance(tree, t.Listing | t.Logic):
+    if isinstance(tree, (t.Listing, t.Logic)):
         return t.map_children(tree, lambda item: _unevaluated(item, evaluations))
     if not isinstance(tree, t.Chain) or tree.operators[-1] not in EQUATING:
         return tree

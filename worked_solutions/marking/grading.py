@@ -118,7 +118,7 @@ def _assessed(
 
 def _may_be_layout(key: t.Node, verdict: Verdict) -> bool:
     """Entries typed in the wrong shape, as a row or one long list, may all be right."""
-    return isinstance(key, t.Matrix | t.Listing) and verdict.message.startswith("The shapes clash")
+    return isinstance(key, (t.Matrix, t.Listing)) and verdict.message.startswith("The shapes clash")
 
 
 def _best_verdict(answer: Answer, text: str, decimal: str | None, *, hint: bool = False) -> Verdict:

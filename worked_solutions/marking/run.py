@@ -20,6 +20,7 @@ from worked_solutions.marking.variants import variant_keys
 from worked_solutions.marking.workers import Workers
 from worked_solutions.sheets.answers import Answer
 from worked_solutions.sheets.parameters import read_number
+from worked_solutions.sheets.render.fonts import font_faces
 from worked_solutions.sheets.sheet import load_sheets
 from worked_solutions.sheets.source import suggestion
 
@@ -55,6 +56,7 @@ def run(request: Request, workers: Workers, say: Callable[[str], None]) -> None:
     if request.variants and request.settings:
         raise InputError("--variants gives each student's numbers, so leave out --set.")
     check_destination(request.out, request.files)
+    fonts = workers.start(font_faces, "")
     [sheet] = load_sheets([request.sheet], request.settings)
     if not sheet.answers:
         raise InputError(f"{sheet.name} has no `::: answer` block, so there is nothing to mark.")
@@ -79,7 +81,7 @@ def run(request: Request, workers: Workers, say: Callable[[str], None]) -> None:
     record = {"sheet": sheet.name, "set": list(request.settings), "attempts": request.attempts}
     rules = {"decimal": request.rules.decimal, "credit": request.rules.credit}
     marking = Marking(sheet.title, results, {**record, **rules})
-    write_outputs(request.out, marking, workers)
+    write_outputs(request.out, marking, fonts.result(), workers)
     say("\n".join((*_warnings(marking, decisions), *_summary(marking, request.out))))
 
 

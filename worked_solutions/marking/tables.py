@@ -124,7 +124,7 @@ def _worksheets(path: Path) -> Iterator[Iterator[Row]]:
 
 
 def _shown(cell: Any) -> str:
-    if isinstance(cell.value, float | int):
+    if isinstance(cell.value, (float, int)):
         # 1.30 is stored as 1.3, and its last digit survives only in the format.
         text, places = f"{cell.value:.15g}", re.fullmatch(r"0\.(0+)", cell.number_format or "")
         padded = f"{cell.value:.{len(places[1])}f}" if places else text

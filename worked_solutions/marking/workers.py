@@ -41,6 +41,10 @@ class Workers:
         self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
 
+    def start(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        """Work of the program's own, to be done while the caller gets on with other things."""
+        return self._pool.schedule(function, list(arguments), {})
+
     def run(
         self, stage: str, function: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]
     ) -> list[Result | Failure]:
@@ -72,7 +76,7 @@ def _failure(error: BaseException) -> Failure:
         raise error
     if isinstance(error, TimeoutError):
         return Failure("Checking it took too long.")
-    if isinstance(error, ProcessExpired | MemoryError):
+    if isinstance(error, (ProcessExpired, MemoryError)):
         return Failure("The checker crashed on it, perhaps for want of memory.")
     return Failure(f"The checker failed on it ({type(error).__name__}). Please report this bug.")
 

@@ -251,8 +251,9 @@ class _Evaluator:
         if not isinstance(value, sp.Expr):
             return value
         if not value.is_Atom:
-            is_fraction = any(power.exp.is_negative for power in value.atoms(sp.Pow))
-            plainer = sp.radsimp(value) if is_fraction else value
+            below = (power for power in value.atoms(sp.Pow) if power.exp.is_negative)
+            has_root_below = any(not p.exp.is_Integer for each in below for p in each.atoms(sp.Pow))
+            plainer = sp.radsimp(value) if has_root_below else value
             value = min(value, sp.expand(plainer), key=sp.count_ops)
         if value.is_Rational:
             ends = pow(10, value.q.bit_length(), value.q) == 0
@@ -273,13 +274,13 @@ def _operand(value: Any) -> Any:
         return tuple(value)
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return tuple(map(_operand, value))
     if isinstance(value, bool):
         return value
     if isinstance(value, sp.Basic):
         return plain(value)
-    if isinstance(value, Integral | Fraction):
+    if isinstance(value, (Integral, Fraction)):
         return sp.Rational(value.numerator, value.denominator)
     return sp.Float(value) if isinstance(value, Real) else value
 
@@ -307,7 +308,7 @@ def _compared(signs: list[ast.cmpop], sides: list[Any]) -> Any:
         links = zip(signs, entries, entries[1:], strict=False)
         return all(_truth(_COMPARISONS[type(s)](_signed(a - b), 0)) for s, a, b in links)
 
-    if len(signs) == 1 and isinstance(signs[0], ast.Eq | ast.NotEq):
+    if len(signs) == 1 and isinstance(signs[0], (ast.Eq, ast.NotEq)):
         equal = isinstance(signs[0], ast.Eq)
         if any(isinstance(side, str) for side in sides):
             return (sides[0] == sides[1]) == equal
@@ -324,7 +325,7 @@ def _signed(difference: sp.Expr) -> sp.Expr:
 
 
 def _truth(value: Any) -> bool:
-    if not isinstance(value, bool | sp.logic.boolalg.BooleanAtom):
+    if not isinstance(value, (bool, sp.logic.boolalg.BooleanAtom)):
         raise FormulaError("it needs a condition that is plainly true or false, such as a > 0.")
     return bool(value)
 
@@ -345,7 +346,7 @@ def _entry(owner: Any, index: Any) -> Any:
         return reduce(_entry, index, owner)
     if isinstance(index, str):
         return _member(owner, index)
-    items = _items(tuple(owner) if isinstance(owner, list | tuple) else _operand(owner))
+    items = _items(tuple(owner) if isinstance(owner, (list, tuple)) else _operand(owner))
     if index not in range(1, len(items) + 1):
         raise FormulaError(f"entries are counted from 1 to {len(items)}, so there is no {index}.")
     return items[int(index) - 1]

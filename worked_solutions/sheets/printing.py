@@ -79,7 +79,7 @@ def as_latex(value: Any, form: Format) -> str:
         raise FormulaError("a derivation is a display of its own. Take it out of the `$` signs.")
     if isinstance(value, bool):
         raise FormulaError('it is true or false. Choose words: <<"yes" if a > 0 else "no">>.')
-    if not isinstance(value, int | float | Fraction | sp.Basic):
+    if not isinstance(value, (int, float, Fraction, sp.Basic)):
         raise FormulaError(f"a {type(value).__name__} cannot be printed here.")
     if form.percent:
         hundredfold = value * 100
@@ -97,7 +97,7 @@ def _listed(value: Any, form: Format) -> Any:
         value = value.tolist()
     if isinstance(value, sp.MatrixBase):
         return value.as_immutable()
-    if isinstance(value, list | tuple | sp.Tuple):
+    if isinstance(value, (list, tuple, sp.Tuple)):
         return tuple(_listed(item, replace(form, layout="tuple")) for item in value)
     return value
 
@@ -125,7 +125,7 @@ def bracketed(text: str) -> str:
 def _exact(value: Any) -> str:
     if isinstance(value, DecimalFraction):
         return f"{_WIDE.divide(value.numerator, value.denominator):f}"
-    return latex(sp.Rational(value) if isinstance(value, int | Fraction) else value)
+    return latex(sp.Rational(value) if isinstance(value, (int, Fraction)) else value)
 
 
 def _rounded(value: Any, form: Format) -> str:
@@ -133,7 +133,7 @@ def _rounded(value: Any, form: Format) -> str:
         if not math.isfinite(value):
             raise FormulaError(f"it is {value}, not a finite number.")
         return _decimal(Decimal(value), form)
-    if isinstance(value, int | Fraction | sp.Rational):
+    if isinstance(value, (int, Fraction, sp.Rational)):
         exact = _WIDE.divide(int(value.numerator), int(value.denominator))
         return _decimal(exact, form, trim=True)
     if isinstance(value, sp.MatrixBase):
@@ -152,7 +152,7 @@ def _with_decimals(part: sp.Basic, form: Format) -> sp.Basic:
         return sp.Float(str(rounded), len(rounded.as_tuple().digits))
     if isinstance(part, sp.Pow):
         return sp.Pow(_with_decimals(part.base, form), part.exp)
-    if isinstance(part, sp.Add | sp.Mul) and part.free_symbols:
+    if isinstance(part, (sp.Add, sp.Mul)) and part.free_symbols:
         constant, rest = part.as_independent(*part.free_symbols, as_Add=part.is_Add)
         parts = (constant, *part.func.make_args(rest))
         return part.func(*(_with_decimals(each, form) for each in parts))

@@ -293,7 +293,7 @@ class _FormulaReader:
             words = rf" \text{{ {statement.remark}}}" if statement.remark else ""
             self._take_statement(text + words, self._offset(statement))
         elif _is_readable(text):
-            if isinstance(tree_of(text), Chain | Logic):
+            if isinstance(tree_of(text), (Chain, Logic)):
                 self._take_statement(text, self._offset(statement))
         elif re.search(
             r"[=<>]", re.sub(r"[_^]\{[^{}]*\}|[pPE]\}?(?:\\left)?[(\[][^()\[\]]*", "", text)

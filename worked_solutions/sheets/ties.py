@@ -96,7 +96,7 @@ def _refused(message: str) -> Outcome:
 
 
 def _is_statement(tree: Node) -> bool:
-    return isinstance(tree, Chain | Logic)
+    return isinstance(tree, (Chain, Logic))
 
 
 def _put(tree: Node, name: Node, value: Node) -> Node:

@@ -167,7 +167,7 @@ def _authors_code(file: Path) -> Iterator[None]:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         own = [f for f in frames if Path(f.filename).resolve().parent == file.resolve().parent]
-        is_refusal = isinstance(error, InputError | ModelError)
+        is_refusal = isinstance(error, (InputError, ModelError))
         if not own or not (is_refusal or own[-1] is frames[-1]):
             raise
         message = str(error) if is_refusal else f"{type(error).__name__}: {error}"

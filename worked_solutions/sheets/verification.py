@@ -124,4 +124,4 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, Path):
         return value.name
-    return str(value) if isinstance(value, int | Fraction) else value
+    return str(value) if isinstance(value, (int, Fraction)) else value

@@ -132,16 +132,16 @@ def _named(name: str, keys: Sequence[Key]) -> list[Key]:
 
 
 def _is_floating(value: Any) -> bool:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return any(map(_is_floating, value))
-    if isinstance(value, sp.Basic | sp.MatrixBase):
+    if isinstance(value, (sp.Basic, sp.MatrixBase)):
         return bool(value.has(sp.Float))
     return bool(np.asarray(value).dtype.kind == "f")
 
 
 def _constant(value: Any, given: Any) -> Any:
     """None if it has symbols, or is no formula that has a value."""
-    if not isinstance(value, str | sp.Basic | sp.MatrixBase):
+    if not isinstance(value, (str, sp.Basic, sp.MatrixBase)):
         with_numbers = np.asarray(value)
         if with_numbers.dtype.kind in "biuf":
             return with_numbers

@@ -50,16 +50,16 @@ def written(formulas: Sequence[Any], given: Any) -> Written:
 
 
 def listed(value: Any) -> tuple[Any, ...]:
-    return tuple(value) if isinstance(value, list | tuple) else (value,)
+    return tuple(value) if isinstance(value, (list, tuple)) else (value,)
 
 
 def _converted(value: Any) -> Any:
     if isinstance(value, str):
         return value
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, (np.ndarray, np.generic)):
         value = value.tolist()
     try:
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             value = sp.ImmutableMatrix(_strictly(value))
         expression = plain(_strictly(value))
     except (ValueError, TypeError, NotImplementedError):
@@ -72,7 +72,7 @@ def _converted(value: Any) -> Any:
 
 def _strictly(value: Any) -> Any:
     """Strict conversion refuses text, which SymPy would otherwise run as code."""
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, (list, tuple, np.ndarray)):
         return [_strictly(each) for each in value]
     return sp.sympify(int(value) if isinstance(value, bool) else value, strict=True)
 

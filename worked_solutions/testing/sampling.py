@@ -70,7 +70,7 @@ class Formula:
         is_open = any(isinstance(node, t.Apply) for node in t.walk(self._tree))
         if is_open or self._evaluator.is_random(self._tree):
             raise QuestionError(f"'{text}' has no one value: define its functions in the givens")
-        self.is_statement = isinstance(self._tree, t.Relation | t.Logic)
+        self.is_statement = isinstance(self._tree, (t.Relation, t.Logic))
         if self.is_statement:
             self._tree = t.Cases((t.ONE, t.ZERO), (self._tree, None))
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass, field
+
+from worked_solutions.cores import usable_cores
 
 MAX_BODY_BYTES = 256 * 1024
 MAX_DOCUMENT = 50_000
@@ -15,7 +16,7 @@ UPLOAD_SECONDS = 15
 @dataclass(frozen=True, slots=True)
 class Limits:
     # Processes in each lane. One more than the cores, since a nuisance may be holding one.
-    workers: int = field(default_factory=lambda: min(8, os.cpu_count() or 1) + 1)
+    workers: int = field(default_factory=lambda: min(8, usable_cores()) + 1)
     quick_seconds: float = 1
     patient_seconds: float = 20
     edition_seconds: float = 120

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from worked_solutions.cores import usable_cores
 from worked_solutions.errors import InputError
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def _check(documents: Sequence[Document], givens: Sequence[str]) -> list[Report]
                     documents[0], givens, lambda done, of: bar.update(task, completed=done / of)
                 )
             ]
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, max(len(documents), 1))) as pool:
+    with ProcessPoolExecutor(min(usable_cores(), max(len(documents), 1))) as pool:
         # The workers are started before the bar's thread is.
         reports = pool.map(check_document, documents, repeat(givens))
         with bar:

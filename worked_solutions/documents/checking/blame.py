@@ -33,6 +33,7 @@ def weigh(
         evidence = chain.evidence(replace(evidence.case, standing=Standing.BRIDGED))
     if excuse := find_excuse(evidence):
         return excuse
+    finding = chain.tools.trial.for_showing(finding)
     if evidence.case.standing is Standing.CONTINUATION and _left_is_wrong(chain, link, evidence):
         chain.spoilt.append(link.left)
         chain.anchor = link.right

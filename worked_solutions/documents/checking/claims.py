@@ -151,7 +151,7 @@ def _claims_a_constant(evidence: Evidence) -> bool:
 def _computes(side: Node) -> bool:
     """Whether the side asks for something to be worked out."""
     return any(
-        isinstance(node, Derivative | Integral | At) or is_statistic(node) or law_name(node)
+        isinstance(node, (Derivative, Integral, At)) or is_statistic(node) or law_name(node)
         for node in walk(side)
     )
 

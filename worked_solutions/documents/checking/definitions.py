@@ -97,7 +97,7 @@ def is_formula_for(value: Node, head: Node) -> bool:
     """`y = {y_1, ..., y_n}` and `k = 1, 2` list things, and give no value to put in."""
     if isinstance(value, Listing) and value.brackets in ("", "{}"):
         return False
-    tables = (part for part in walk(value) if isinstance(part, Listing | Matrix))
+    tables = (part for part in walk(value) if isinstance(part, (Listing, Matrix)))
     return head not in walk(value) and not any(Dots() in children(table) for table in tables)
 
 

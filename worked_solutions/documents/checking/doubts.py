@@ -106,6 +106,6 @@ def _is_far_out(evidence: Evidence) -> bool:
 def _has_rounding(evidence: Evidence) -> bool:
     numbers = [node for node in evidence.reading.nodes() if isinstance(node, Number)]
     decimals = any(each.last_place or each.value.denominator > 1 for each in numbers)
-    irrational = any(isinstance(node, Call | Div | Apply) for node in walk(evidence.reading.left))
+    irrational = any(isinstance(node, (Call, Div, Apply)) for node in walk(evidence.reading.left))
     large = isinstance(evidence.step.right, Number) and evidence.step.right.value > 20
     return decimals or (irrational and large)

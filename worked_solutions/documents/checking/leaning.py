@@ -80,7 +80,7 @@ def _is_accounted_for(evidence: Evidence, vanished: list[Node], appeared: list[N
     if appeared:
         return declared and not special and evidence.has_slip()
     # Differentiating and integrating lose names of their own accord.
-    calculus = any(isinstance(n, Derivative | Integral) for n in walk(evidence.reading.left))
+    calculus = any(isinstance(n, (Derivative, Integral)) for n in walk(evidence.reading.left))
     return (not special and (calculus or declared)) or evidence.has_slip(TELLING)
 
 
@@ -127,7 +127,7 @@ def _risks(evidence: Evidence) -> Iterator[str]:
             yield f"nothing is known of {shown(node)}"
         elif is_statistic(node) and only_in(_random_names(node, reading), _with_laws(reading)):
             yield "the law of what is averaged is not given"
-        elif isinstance(node, Dots | Words | Listing) or _is_open_ended(node):
+        elif isinstance(node, (Dots, Words, Listing)) or _is_open_ended(node):
             yield "part of it is left to the reader"
         elif isinstance(node, Number) and node.last_place and names:
             yield "its decimals may have been rounded along the way"

@@ -75,7 +75,7 @@ def _same_optimum(step: Reading) -> list[Reading]:
 
 def variables_of(head: Node | None) -> list[Node]:
     """θ in `p(θ | y)`, `ln p(θ | y)` or `L(θ)`."""
-    while isinstance(head, Call | Neg):
+    while isinstance(head, (Call, Neg)):
         head = head.operand if isinstance(head, Neg) else head.arguments[0]
     if not isinstance(head, Apply):
         return []

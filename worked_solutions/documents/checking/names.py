@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from derive.meaning import laws
 from derive.notation import to_latex, to_text
@@ -54,7 +55,7 @@ def without_spans(node: Node) -> Node:
 
 
 def size(node: Node) -> int:
-    return sum(1 for _ in walk(node))
+    return len(walk(node))
 
 
 def is_index_letter(node: Node) -> bool:
@@ -126,10 +127,14 @@ def is_opaque(node: Node) -> bool:
 
 def symbols(*trees: Node) -> list[Symbol]:
     """The names of every free symbol, in written order; sizes and constants too."""
+    return list(dict.fromkeys([name for tree in trees for name in _symbols_in(tree)]))
+
+
+@lru_cache(maxsize=2048)
+def _symbols_in(tree: Node) -> tuple[Symbol, ...]:
     found: dict[Node, None] = {}
-    for tree in trees:
-        _gather(tree, frozenset(), found, whole=lambda _: False, sizes=True)
-    return [node for node in found if isinstance(node, Symbol)]
+    _gather(tree, frozenset(), found, whole=lambda _: False, sizes=True)
+    return tuple(node for node in found if isinstance(node, Symbol))
 
 
 def quantities(*trees: Node) -> list[Node]:

@@ -183,7 +183,7 @@ class Reader:
         """Names that hide a variable of differentiation or integration, so are no constants."""
         found = set()
         for node in step.nodes():
-            if isinstance(node, Derivative | Integral):
+            if isinstance(node, (Derivative, Integral)):
                 variable = symbols(varied(node) if isinstance(node, Derivative) else node.variable)
                 for part in walk(node.body):
                     name = _name(part) or _function_name(part)

@@ -65,6 +65,7 @@ def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:
     chain.binds_head = chain.names_something(link) and isinstance(statement, Chain)
     if excuse:
         return chain.wording.plain(link, "undecided", excuse.message, excuse.needs)
+    finding = chain.tools.trial.for_showing(finding)
     return chain.wording.refuted(link, finding, finding.verdict, whole, row.span)
 
 

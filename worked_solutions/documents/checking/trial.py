@@ -100,6 +100,11 @@ class Trial:
             self._verdicts[key] = self._ask(reading, hint=False)
         return self._verdicts[key]
 
+    def for_showing(self, finding: Finding) -> Finding:
+        """With a simple counterexample. Most that are found are excused, and so never shown."""
+        verdict = self._ask(finding.reading, hint=False, shrink=True)
+        return replace(finding, verdict=verdict) if verdict.same is False else finding
+
     def with_hint(self, reading: Reading) -> Verdict:
         # Each candidate repair is a search of its own, which is slow for a long or integrated one.
         integrals = (node for node in reading.nodes() if isinstance(node, Integral))
@@ -138,7 +143,7 @@ class Trial:
                 self._usable[givens] = True
         return self._usable[givens]
 
-    def _ask(self, reading: Reading, *, hint: bool) -> Verdict:
+    def _ask(self, reading: Reading, *, hint: bool, shrink: bool = False) -> Verdict:
         reading = reading.with_sides(_as_quantity)
         if reading.operator in ("iff", "implies") and _is_hard_to_solve(reading):
             return self._by_moving_terms(reading)
@@ -151,6 +156,7 @@ class Trial:
                 variables=reading.variables,
                 up_to=reading.up_to,
                 hint=hint,
+                shrink=shrink,
             )
         except QuestionError as error:
             return undecided(str(error))
@@ -238,7 +244,7 @@ def _as_quantity(node: Node) -> Node | None:
 def _differing_parts(left: Node, right: Node) -> list[tuple[Node, Node]]:
     """The unequal children of two nodes that are otherwise alike."""
     if (
-        isinstance(left, Symbol | Derivative)
+        isinstance(left, (Symbol, Derivative))
         or is_probability(left)
         or _frame(left) != _frame(right)
     ):

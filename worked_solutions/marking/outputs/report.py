@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import base64
 from collections import Counter
-from math import ceil
+from collections.abc import Callable
 from statistics import fmean, median
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
-from numeric.figures.style import legend_below, new_figure, styled
 from worked_solutions.marking.marks import Mark, Outcome
 from worked_solutions.marking.outputs.pages import (
-    WORDS,
     code,
     key_html,
     maths,
@@ -23,14 +17,37 @@ from worked_solutions.marking.outputs.pages import (
 )
 from worked_solutions.marking.results import Marking, commonest_wrong
 from worked_solutions.marking.tables import number
-from worked_solutions.sheets import render
-from worked_solutions.sheets.render.figures import image_of
+from worked_solutions.marking.workers import Workers
 
 _WRONG_SHOWN = 5
-_COLOURS = dict(zip(WORDS, ("#0072B2", "#56B4E9", "#D55E00", "#F0E442", "#CCCCCC"), strict=True))
 
 
-def report_page(marking: Marking) -> bytes:
+def start_report(marking: Marking, workers: Workers) -> Callable[[], bytes]:
+    """A worker draws the plots, and the function returned waits for it and gives the page."""
+    columns = {name: marking.marks_for(name) for name in marking.ids}
+    plots = workers.start(
+        _plots,
+        [result.total for result in marking.results],
+        marking.results[0].out_of,
+        {name: Counter(mark.outcome for mark in marks) for name, marks in columns.items()},
+        list(map(_mean, columns.values())),
+    )
+    return lambda: _report_page(marking, plots.result())
+
+
+def _plots(
+    totals: list[float], out_of: float, outcomes: dict[str, Counter[Outcome]], means: list[str]
+) -> str:
+    from worked_solutions.marking.outputs import charts  # Only one worker pays for Matplotlib.
+
+    return (
+        f"<h2>Totals</h2>{charts.image(charts.totals(totals, out_of), 'A histogram of the totals')}"
+        "<h2>Marks by question</h2>"
+        + charts.image(charts.outcomes(outcomes, means), "Outcomes for each answer")
+    )
+
+
+def _report_page(marking: Marking, plots: str) -> bytes:
     results = marking.results
     totals = [result.total for result in results]
     waiting = sum(bool(result.pending) for result in results)
@@ -38,53 +55,10 @@ def report_page(marking: Marking) -> bytes:
     body = (
         f"<h1>{text(marking.title)}</h1>\n<p>Students: {len(results)}. Mean {fmean(totals):.1f} "
         f"and median {number(median(totals))}, out of {number(results[0].out_of)}.{pending}</p>"
-        f"<h2>Totals</h2>{_image(_totals(marking), 'A histogram of the totals')}"
-        f"<h2>Marks by question</h2>{_image(_outcomes(marking), 'Outcomes for each answer')}"
-        "<h2>The commonest wrong answers</h2>"
+        f"{plots}<h2>The commonest wrong answers</h2>"
     )
     body += "".join(_question(marking, name) for name in marking.ids)
     return page(f"{marking.title}: class report", body, "feedback/fonts.css")
-
-
-def _image(figure: Figure, alt: str) -> str:
-    content = base64.b64encode(image_of(render.Figure(figure, alt), "svg").content).decode()
-    return f'<img alt="{alt}" src="data:image/svg+xml;base64,{content}">\n'
-
-
-@styled
-def _totals(marking: Marking) -> Figure:
-    figure = new_figure(4.5)
-    axes = figure.subplots()
-    top = ceil(marking.results[0].out_of)
-    width = max(1, ceil(top / 30))
-    edges = [edge - 0.5 for edge in range(0, top + width + 1, width)]
-    totals = [result.total for result in marking.results]
-    axes.hist(totals, edges, color=_COLOURS[Outcome.RIGHT], rwidth=0.9)
-    axes.set(xlabel="total", ylabel="students")
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True, nbins="auto"))
-    return figure
-
-
-@styled
-def _outcomes(marking: Marking) -> Figure:
-    columns = [marking.marks_for(name) for name in marking.ids]
-    figure = new_figure(2.5 + 0.45 * len(columns))
-    axes = figure.subplots()
-    counts = [Counter(mark.outcome for mark in marks) for marks in columns]
-    places, left = range(len(columns)), [0] * len(columns)
-    for outcome, colour in _COLOURS.items():
-        widths = [count[outcome] for count in counts]
-        axes.barh(places, widths, left=left, color=colour, label=WORDS[outcome])
-        left = [a + b for a, b in zip(left, widths, strict=True)]
-    axes.set_yticks(places, marking.ids)
-    axes.set(xlabel="students", xlim=(0, len(marking.results)), ylim=(len(columns) - 0.4, -0.6))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    means = axes.twinx()
-    means.set(ylim=axes.get_ylim(), ylabel="mean mark")
-    means.set_yticks(places, list(map(_mean, columns)))
-    legend_below(figure, len(_COLOURS))
-    return figure
 
 
 def _mean(marks: list[Mark]) -> str:

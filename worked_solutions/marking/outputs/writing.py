@@ -11,7 +11,7 @@ from pathlib import Path
 from worked_solutions.errors import InputError
 from worked_solutions.marking.outputs import records
 from worked_solutions.marking.outputs.pages import SIGNATURE, feedback_page, file_name, maths
-from worked_solutions.marking.outputs.report import report_page
+from worked_solutions.marking.outputs.report import start_report
 from worked_solutions.marking.results import Marking
 from worked_solutions.marking.rulings import (
     FORMAT,
@@ -22,7 +22,6 @@ from worked_solutions.marking.rulings import (
 )
 from worked_solutions.marking.tables import as_csv
 from worked_solutions.marking.workers import Workers
-from worked_solutions.sheets.render.fonts import font_faces
 
 _FEEDBACK = "feedback"
 _TABLES = {
@@ -41,13 +40,13 @@ def check_destination(folder: Path, inputs: Sequence[Path]) -> None:
             raise InputError(f"The marks would be written over or into {path}. Change --out.")
 
 
-def write_outputs(folder: Path, marking: Marking, workers: Workers) -> None:
+def write_outputs(folder: Path, marking: Marking, fonts: str, workers: Workers) -> None:
     (folder / _FEEDBACK).mkdir(parents=True, exist_ok=True)
     staging = Path(tempfile.mkdtemp(prefix=".marking-", dir=folder))
     try:
         (staging / _FEEDBACK).mkdir()
         names = []
-        for name, pieces in _files(marking, _typeset(marking, workers)):
+        for name, pieces in _files(marking, fonts, workers):
             with (staging / name).open("wb") as file:
                 file.writelines(pieces)
             names.append(name)
@@ -70,15 +69,17 @@ def _typeset(marking: Marking, workers: Workers) -> dict[str, str]:
     return {value: each for value, each in zip(values, found, strict=True) if isinstance(each, str)}
 
 
-def _files(marking: Marking, typeset: dict[str, str]) -> Iterator[tuple[str, Iterable[bytes]]]:
+def _files(marking: Marking, fonts: str, workers: Workers) -> Iterator[tuple[str, Iterable[bytes]]]:
+    report = start_report(marking, workers)
+    typeset = _typeset(marking, workers)
     for result in marking.results:
         page = feedback_page(marking.title, result, typeset)
         yield f"{_FEEDBACK}/{file_name(result.student)}", [page]
-    yield f"{_FEEDBACK}/fonts.css", [font_faces("").encode()]
-    yield "report.html", [report_page(marking)]
+    yield f"{_FEEDBACK}/fonts.css", [fonts.encode()]
     yield "marks.json", records.marks_json(marking)
     for name, table in _TABLES.items():
         yield name, [table(marking)]
+    yield "report.html", [report()]
 
 
 def _replace_review(folder: Path, staging: Path, marking: Marking) -> None:

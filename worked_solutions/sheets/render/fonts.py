@@ -10,9 +10,10 @@ import io
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
+if TYPE_CHECKING:
+    from fontTools.ttLib import TTFont
 
 _TEXT = frozenset(map(chr, (*range(0x20, 0x100), *range(0x391, 0x3CA), *range(0x2010, 0x2027))))
 # A browser swaps a letter in <mi> for its italic at these code points, which the page never names.
@@ -52,6 +53,10 @@ def _installed(package: str) -> Path:
 
 @lru_cache(maxsize=32)
 def _face(path: Path, characters: frozenset[str], descriptors: str) -> str:
+    # Slow to import, and most processes that load this module never cut a font.
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
     options = subset.Options(hinting=False, layout_features=["kern"])
     options.name_IDs += [13, 14]  # The licence travels with the font.
     options.drop_tables += ["FFTM"]

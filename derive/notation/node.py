@@ -1,0 +1,126 @@
+"""What all nodes share: a span, and the ways to go through a tree.
+
+Every stage goes through its trees many times over, so a node remembers its hash and what lies
+below it. mypy keeps nodes immutable: a dataclass that is frozen at run time is slow to build.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import partial
+from operator import attrgetter, is_
+from typing import Any, TypeVar, dataclass_transform
+
+Span = tuple[int, int]
+"""Start and end offsets in the text that was read."""
+
+T = TypeVar("T")
+_Getter = Callable[[Any], tuple[Any, ...]]
+
+_ONE, _SEVERAL = ("Node", "Symbol"), "tuple[Node, ...]"
+_CHILDREN: dict[type, _Getter] = {}
+_ARGUMENTS: dict[type, _Getter] = {}
+# Which of a class's arguments hold nodes.
+_BRANCHES: dict[type, list[int]] = {}
+
+
+def _getter(names: list[str]) -> _Getter:
+    if len(names) != 1:
+        return attrgetter(*names) if names else lambda _: ()
+    only = attrgetter(*names)
+    return lambda node: (only(node),)
+
+
+def _flattened(values: tuple[Any, ...]) -> tuple[Node, ...]:
+    found: list[Node] = []
+    for value in values:
+        if type(value) is tuple:
+            found += _flattened(value)
+        elif value is not None:
+            found.append(value)
+    return tuple(found)
+
+
+def _children_getter(branches: dict[str, str]) -> _Getter:
+    if list(branches.values()) == [_SEVERAL]:
+        return attrgetter(*branches)
+    values = _getter(list(branches))
+    if all(annotation in _ONE for annotation in branches.values()):
+        return values
+    return lambda node: _flattened(values(node))
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def node_class(declared: type[T]) -> type[T]:
+    """Make a dataclass, whose children are in the fields that are annotated as holding nodes."""
+    kind: Any = dataclass(slots=True)(declared)
+    own = [each for each in fields(kind) if each.init and not each.kw_only]
+    branches = {f.name: str(f.type) for f in own if any(name in str(f.type) for name in _ONE)}
+    _ARGUMENTS[kind] = _getter([each.name for each in own])
+    _BRANCHES[kind] = [place for place, each in enumerate(own) if each.name in branches]
+    _CHILDREN[kind] = _children_getter(branches)
+    compared, salt = _getter([each.name for each in own if each.compare]), len(_CHILDREN)
+
+    def remembered_hash(node: Any) -> int:
+        if (known := node._hash) is None:
+            known = node._hash = hash(compared(node)) ^ salt
+        return known  # type: ignore[no-any-return]
+
+    kind.__hash__ = remembered_hash
+    return kind  # type: ignore[no-any-return]
+
+
+@node_class
+class Node:
+    span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
+    _hash: int | None = field(default=None, init=False, compare=False, repr=False)
+    _below: tuple[Node, ...] | None = field(default=None, init=False, compare=False, repr=False)
+    # Kept here for `derive.meaning.scopes`.
+    _free: Any = field(default=None, init=False, compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is remembered stays behind, for another process hashes text differently."""
+        return partial(type(self), span=self.span), _ARGUMENTS[type(self)](self)
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    """The nodes directly below, binders and function names included."""
+    return _CHILDREN[type(node)](node)
+
+
+def walk(node: Node) -> tuple[Node, ...]:
+    """Every node, parents first, from left to right."""
+    below = node._below
+    if below is None:
+        found: list[Node] = []
+        stack = [*_CHILDREN[type(node)](node)[::-1]]
+        while stack:
+            found.append(current := stack.pop())
+            if (known := current._below) is None:
+                stack += _CHILDREN[type(current)](current)[::-1]
+            else:
+                found += known
+        below = node._below = tuple(found)  # type: ignore[misc]
+    return (node, *below)
+
+
+def _refilled(value: Any, new: Iterator[Node]) -> Any:
+    if type(value) is tuple:
+        return tuple([_refilled(item, new) for item in value])
+    return None if value is None else next(new)
+
+
+def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
+    """`node` with `change` applied to each child; the same object if nothing changed."""
+    kind = type(node)
+    if not (old := _CHILDREN[kind](node)):
+        return node
+    new = tuple([change(child) for child in old])
+    if all(map(is_, old, new)):
+        return node
+    arguments, supply = [*_ARGUMENTS[kind](node)], iter(new)
+    for place in _BRANCHES[kind]:
+        value = arguments[place]
+        arguments[place] = new if value is old else _refilled(value, supply)
+    return kind(*arguments, span=node.span)
