@@ -63,7 +63,7 @@ _SCALAR = Declaration()
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    declarations: Mapping[Key, Declaration] = field(default_factory=dict)
+    declarations: Mapping[Key, Declaration] = field(default_factory=dict, hash=False)
     facts: tuple[Fact, ...] = ()
     # Each set holds random symbols or whole families that are mutually independent.
     independent: tuple[frozenset[Key], ...] = ()

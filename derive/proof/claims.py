@@ -17,13 +17,14 @@ from derive.proof.lemmas import note_evident_signs
 from derive.proof.polynomial import NONZERO, Poly, total
 from derive.proof.rational import content_of, factor
 from derive.proof.relations import (
+    Comparison,
     Evaluator,
     Statement,
     comparisons,
     read_statement,
 )
 from derive.proof.scaling import differ_by_constant, differ_by_scale
-from derive.proof.signs import is_consistent
+from derive.proof.signs import flipped, is_consistent
 from derive.proof.translation import Translator, text_of
 from derive.proof.workspace import Exhausted, OutOfReach, working_in
 from derive.proof.zero import is_zero
@@ -127,9 +128,22 @@ def _prove_holds(claim: Holds, translate: Translator) -> Proof | None:
     return Proof(_conditions(found)) if holds else None
 
 
+def _are_one_comparison(left: Statement, right: Statement) -> bool:
+    """Both are defined everywhere, and one is the other with terms moved and times a number."""
+    if not (isinstance(left, Comparison) and isinstance(right, Comparison)):
+        return False
+    if left.requirements or right.requirements or not (left.value and right.value):
+        return False
+    scale = left.value.leading / right.value.leading
+    signs = right.signs if scale > 0 else flipped(right.signs)
+    return left.signs == signs and left.value == right.value.scaled(scale)
+
+
 def _prove_same_solutions(claim: SameSolutions, translate: Translator) -> Proof | None:
     note_evident_signs(tree.Logic("and", (claim.left, claim.right)), translate)
     left, right = (read_statement(side, translate) for side in (claim.left, claim.right))
+    if _are_one_comparison(left, right):
+        return Proof()
     evaluator = Evaluator(_names(claim.variables), ignores_null_sets=True)
 
     def check() -> bool:

@@ -64,7 +64,7 @@ def rounded(value: sp.Expr, digits: int = 4) -> sp.Expr:
     if isinstance(value, sp.MatrixBase):
         return value.applyfunc(lambda entry: rounded(entry, digits))
     # One place after the point at least, since a whole number would be read as exact.
-    digits = max(digits, len(str(abs(int(value)))) + 1)
+    digits = max(digits, len(str(abs(int(value.evalf(digits + 30))))) + 1)
     decimal = Context(digits, ROUND_HALF_UP).create_decimal(str(value.evalf(digits + 30)))
     return sp.Float(str(decimal), digits) if decimal else sp.S.Zero
 

@@ -2,14 +2,14 @@
 
 from numeric.witness.outcomes import Counterexample, Gap, Held, Inconclusive, Unsatisfiable
 from numeric.witness.searching import search, survives
-from numeric.witness.tally import Allowance
+from numeric.witness.tally import Tally
 
 __all__ = [
-    "Allowance",
     "Counterexample",
     "Gap",
     "Held",
     "Inconclusive",
+    "Tally",
     "Unsatisfiable",
     "search",
     "survives",

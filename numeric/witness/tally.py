@@ -11,12 +11,16 @@ def record(work: int) -> None:
     _TOTAL.set(_TOTAL.get() + work)
 
 
-class Allowance:
-    """Work for the searches that this thread makes from now on."""
+class Tally:
+    """The work of the searches that this thread makes from now on."""
 
-    def __init__(self, work: int) -> None:
-        self._limit = _TOTAL.get() + work
+    def __init__(self) -> None:
+        self._start = _TOTAL.get()
 
     @property
-    def is_spent(self) -> bool:
-        return _TOTAL.get() > self._limit
+    def used(self) -> int:
+        return _TOTAL.get() - self._start
+
+    def settle_at(self, work: int) -> None:
+        """A remembered result counts as much as a new one, so that history changes no verdict."""
+        _TOTAL.set(self._start + work)

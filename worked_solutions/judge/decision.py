@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 from derive.meaning import ShapeClash
 from derive.meaning.claim import Claim, Equal, Holds
 from derive.meaning.context import Context
 from derive.notation import to_text
+from derive.notation.tree import Number, Symbol, walk
 from derive.proof import Proof, prove
 from numeric import witness
 from numeric.witness.outcomes import Outcome
@@ -46,10 +48,34 @@ def clash_of_shapes(clash: ShapeClash) -> Verdict:
 
 def decide(claim: Claim, context: Context, *, step: bool, shrink: bool = True) -> Verdict:
     """A `step` need only hold where both sides are defined; an answer must be defined too."""
-    verdict = _decide(claim, context, step=step, shrink=shrink)
+    tally = witness.Tally()
+    verdict, work = remembered_decision(claim, context, step, shrink, _spelling(claim))
+    tally.settle_at(work)
     if verdict.same is None or not context.inferred:
         return verdict
     return replace(verdict, conditions=(*context.inferred, *verdict.conditions))
+
+
+@lru_cache(maxsize=1024)
+def remembered_decision(
+    claim: Claim, context: Context, step: bool, shrink: bool, spelling: tuple[object, ...]
+) -> tuple[Verdict, int]:
+    """With its work. Differently written claims are often one once definitions are expanded."""
+    tally = witness.Tally()
+    return _decide(claim, context, step=step, shrink=shrink), tally.used
+
+
+def _spelling(claim: Claim) -> tuple[object, ...]:
+    """What equal trees may differ in: how they print, and which decimals are copies of one."""
+    trees = (claim.statement,) if isinstance(claim, Holds) else (claim.left, claim.right)
+    return tuple(
+        [
+            (node.bold, node.raised) if type(node) is Symbol else node.span
+            for tree in trees
+            for node in walk(tree)
+            if type(node) is Symbol or (type(node) is Number and node.last_place)
+        ]
+    )
 
 
 def _decide(claim: Claim, context: Context, *, step: bool, shrink: bool) -> Verdict:

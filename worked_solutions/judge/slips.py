@@ -9,7 +9,7 @@ from itertools import islice
 from derive.meaning import MeaningError
 from derive.notation import to_latex, to_text
 from derive.notation import tree as t
-from numeric.witness import Allowance
+from numeric.witness import Tally
 from worked_solutions.judge.edits import Edit, edits
 from worked_solutions.judge.pairs import Pair, may_hold
 from worked_solutions.judge.verdict import Slip
@@ -42,15 +42,18 @@ def candidates(
 ) -> Iterator[tuple[Edit, t.Node]]:
     """Edits that survive a quick search for a counterexample, each with the edited answer."""
     size = len(t.walk(answer)) + len(t.walk(expected))
-    tried, allowance = {answer}, Allowance(_SEARCH_WORK)
+    tried, spent = {answer}, 0
     found = _suitable_edits(answer, expected, pose(answer))
     for edit in islice(found, min(_MAX_CANDIDATES, _EFFORT // size)):
-        if allowance.is_spent:
+        if spent > _SEARCH_WORK:
             return
         tree = _edited(answer, edit)
         if tree not in tried:
             tried.add(tree)
-            if (pair := pose(tree)) and may_hold(pair):
+            tally = Tally()
+            survives = (pair := pose(tree)) and may_hold(pair)
+            spent += tally.used
+            if survives:
                 yield edit, tree
 
 

@@ -12,7 +12,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from numbers import Integral, Real
 from typing import Any
 
@@ -251,14 +251,18 @@ class _Evaluator:
         if not isinstance(value, sp.Expr):
             return value
         if not value.is_Atom:
-            below = (power for power in value.atoms(sp.Pow) if power.exp.is_negative)
-            has_root_below = any(not p.exp.is_Integer for each in below for p in each.atoms(sp.Pow))
-            plainer = sp.radsimp(value) if has_root_below else value
-            value = min(value, sp.expand(plainer), key=sp.count_ops)
+            value = _plainest(value)
         if value.is_Rational:
             ends = pow(10, value.q.bit_length(), value.q) == 0
             return (DecimalFraction if self.met_decimal and ends else Fraction)(value.p, value.q)
         return float(value) if value.is_number and value.has(sp.Float) else value
+
+
+@lru_cache(maxsize=1024)
+def _plainest(value: sp.Expr) -> sp.Expr:
+    below = (power for power in value.atoms(sp.Pow) if power.exp.is_negative)
+    has_root_below = any(not p.exp.is_Integer for each in below for p in each.atoms(sp.Pow))
+    return min(value, sp.expand(sp.radsimp(value) if has_root_below else value), key=sp.count_ops)
 
 
 def _literal(text: str) -> Fraction:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from derive.notation.tree import Span
 from derive.topics import Derivation, latex
@@ -49,14 +50,17 @@ class Filled(Text):
         )
 
 
+# Each variant fills the same passages.
+_scanned = lru_cache(maxsize=1024)(scan_markdown)
+
+
 def fill_markdown(source: Text, values: Values) -> Filled:
     """Placeholders in code are left as they are."""
     masked = PLACEHOLDER.sub(lambda found: "x" * len(found[0]), source.text)
-    prose = scan_markdown(masked).prose
+    prose, formulas = (scan := _scanned(masked)).prose, scan.formulas
     found = [each for each in PLACEHOLDER.finditer(source.text) if prose[each.start()] == "x"]
     if opened := re.search(r"<<(?=\w)", prose):
         raise SheetError(source.place_at(opened.start()), "Close this `<<` with `>>` on its line.")
-    formulas = find_formulas(masked)
     return _fill(
         source, [(each, _formula_around(each.start(), formulas)) for each in found], values
     )

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from derive.notation import readings
 from derive.notation.tree import Symbol
-from numeric.witness import Allowance
+from numeric.witness import Tally
 from worked_solutions.documents.checking.evidence import TELLING, Evidence, Excuse
 from worked_solutions.documents.checking.loose import up_to
 from worked_solutions.documents.checking.names import member, only_in, quantities, sizes, symbols
@@ -21,9 +21,9 @@ _LOG_LIKELIHOOD = re.compile(r"-?\s*(?:\\(?:log|ln)\s*\\?[pqPL]|\\ell|\\math\w+\
 
 
 def rescued(evidence: Evidence) -> Excuse | None:
-    allowance = Allowance(_RESCUE_WORK)
+    tally = Tally()
     for rescue in _rescues(evidence):
-        if allowance.is_spent:
+        if tally.used > _RESCUE_WORK:
             return Excuse("It does not hold as written, but it is too large to try other readings.")
         verdict = evidence.trial.verdict(rescue.reading)
         if verdict.same:

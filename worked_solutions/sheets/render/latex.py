@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 
 from worked_solutions.documents.formula import MAX_FORMULA
@@ -20,6 +21,7 @@ TOKEN = re.compile(
     re.S,
 )
 _DEFINITION = re.compile(r"\\(?:[gex]?def|let|global|(?:re)?newcommand|providecommand)(?![A-Za-z])")
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _COMMENT = re.compile(r"(\\.)|%[^\n]*", re.S)
 _UNPRINTED = re.compile(
     r"\\label\s*\{[^{}]*\}|\\(?:nonumber|notag|allowbreak|nobreak|displaybreak|qedhere)(?![A-Za-z])"
@@ -79,12 +81,12 @@ def _strip(latex: str) -> str:
 
 
 def _expand(latex: str, macros: Mapping[str, str]) -> str:
-    expander = Macros()
-    for name, body in macros.items():
+    expander, are_used = Macros(), not macros.keys().isdisjoint(_COMMAND.findall(latex))
+    for name, body in macros.items() if are_used else ():
         expander.define("\\" + name, _without_comments(body))
     nowhere = array("i", [0]) * len(latex)
     expanded = expander.expand(Traced(latex, nowhere, nowhere)).text
-    for name in re.findall(r"\\([A-Za-z]+|.)", expanded):
+    for name in _COMMAND.findall(expanded):
         if name in macros:
             raise InputError(f"\\{name} lacks an argument, or its definition never ends")
     return expanded
@@ -112,6 +114,8 @@ def argument(latex: str, start: int) -> tuple[str, int]:
 
 def _without_stray_row_ends(latex: str) -> str:
     """Inside a group that is no environment, a row cannot end: a gap is left instead."""
+    if r"\\" not in latex:
+        return latex
     unclosed: list[str] = []
 
     def kept(token: re.Match[str]) -> str:
@@ -153,6 +157,7 @@ def _outermost(latex: str) -> Iterator[re.Match[str]]:
             yield token
 
 
+@lru_cache(maxsize=1024)
 def _nesting(token: str) -> int:
     if token == "{" or re.match(r"\\(?:begin|left)(?![A-Za-z])", token):
         return 1
