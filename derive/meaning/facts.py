@@ -93,6 +93,8 @@ def _give_law(subject: t.Symbol, written: t.Node, lowering: Lowering) -> None:
     else:
         for requirement in laws.FAMILIES[name].requires:
             _require(laws.with_parameters(requirement, surface), lowering)
+        if name == "normal":
+            _take_positive_root(parameters[1].node, lowering)
     if name == "categorical":
         _require_probabilities(parameters[0], lowering)
     if name == "binomial":
@@ -104,6 +106,15 @@ def _give_law(subject: t.Symbol, written: t.Node, lowering: Lowering) -> None:
     if len(indices) < len(subject.indices):
         raise Unsupported(f"give one distribution for all of {subject.name}_i", subject)
     space.declare(subject, law=law, indices=indices)
+
+
+def _take_positive_root(variance: t.Node, lowering: Lowering) -> None:
+    """The σ of N(μ, σ²) is a standard deviation. The a of N(0, a²) may be any factor."""
+    match variance:
+        case t.Pow(t.Symbol(name) as root, t.TWO) if name.startswith("\\sigma"):
+            if not lowering.space.about(root).random:
+                _record(t.Relation(">", root, t.ZERO), lowering)
+                lowering.space.inferred[name, -2] = f"{to_text(root)} > 0"
 
 
 def _require(requirement: t.Node, lowering: Lowering) -> None:

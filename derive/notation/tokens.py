@@ -16,6 +16,8 @@ from derive.notation.words import split_letters, with_known_subscript
 
 _SPACE = re.compile(r"[\s$`▒\u200b-\u200d\u2060-\u2063\ufeff]+")
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)\]]| +-?[0-9]))?|\.[0-9]+)")
+# The commonest number: what follows it rules out every other kind.
+_SHORT_INTEGER = re.compile(r"[0-9]{1,9}(?=[ )}/^+*-]|\Z)")
 _POWER_OF_TEN = re.compile(r"[eE][-+−]?[0-9]+(?![.0-9]*[A-Za-z(\\^])")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:\{,\}|\\,|[\u2009\u202f])[0-9]{3})+(?![0-9])(\.\d+)?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
@@ -57,8 +59,9 @@ class Scanner:
         self._nesting = 0
 
     def add(self, kind: Kind, text: str, start: int, end: int | None = None) -> Token:
-        token = Token(kind, text, start, self.at if end is None else end)
-        self.extend([token])
+        token = Token(kind, text, start, self.at if end is None else end, self.gap)
+        self.gap = 0
+        self.tokens.append(token)
         return token
 
     def extend(self, tokens: list[Token]) -> None:
@@ -94,6 +97,11 @@ class Scanner:
         start, character = self.at, self.text[self.at]
         if character == "\\":
             read_command(self)
+        elif character == " ":
+            self.take(_SPACE)
+            self.gap = self.gap or 1
+        elif character in "+-/" and (match := self.take(_SIGN)):
+            self.add("sign", lexicon.SIGNS[match[0]], start).typed = True
         elif character in "_^" and self.take(_EMPTY_SCRIPT):
             return  # Editors and macros with optional arguments leave these.
         elif character in _LONE_SIGNS:
@@ -159,7 +167,9 @@ class Scanner:
 
     def _number(self) -> None:
         start = self.at
-        if match := self.take(_RECURRING):
+        if match := self.take(_SHORT_INTEGER):
+            self.add("number", match[0], start).typed = True
+        elif match := self.take(_RECURRING):
             whole, fixed, cycle = match.groups("")
             top = int(whole + fixed + cycle) - int(whole + fixed or "0")
             self._stand_in(f"\\frac{{{top}}}{{{'9' * len(cycle)}{'0' * len(fixed)}}}", start)

@@ -16,7 +16,7 @@ from numeric.witness.chance import Breaks, Undrawn
 from numeric.witness.functions import power
 from numeric.witness.landmarks import landmarks
 from numeric.witness.matrices import Grid, Value, each, entries, matrix, shape
-from numeric.witness.quadrature import by_moments, integrate, is_infinite
+from numeric.witness.quadrature import Break, by_moments, integrate, is_infinite
 from numeric.witness.roots import Line, degree, special_places
 from numeric.witness.scalars import (
     ONE,
@@ -116,7 +116,7 @@ def breaks_of(evaluator: Evaluator, *trees: Node) -> Breaks:
             (evaluator.metered(part), edge) for part, edge in evaluator.plain(landmarks(*trees))
         ]
 
-    def breaks(world: World, at: Callable[[Scalar, Evaluate], Value]) -> list[Scalar]:
+    def breaks(world: World, at: Callable[[Scalar, Evaluate], Value]) -> list[Break]:
         def line(part: Evaluate, x: Scalar) -> Scalar:
             with suppress(Undrawn):
                 if type(value := at(x, part)) is not Grid:
@@ -127,8 +127,8 @@ def breaks_of(evaluator: Evaluator, *trees: Node) -> Breaks:
         if world.is_in_quadrature and sum(degree(f) for f, is_edge in lines if is_edge) > 1:
             # Several edges, or a curved one, may enclose a region that every outer node misses.
             raise OutOfReach("it integrates twice over a region with more than one straight edge")
-        found = [x for _, x in special_places(lines)]
-        if world.depth and any(edge and _slips(f, x) for f, edge in lines for x in found):
+        found = [Break(x, lines[number][1]) for number, x in special_places(lines)]
+        if world.depth and any(edge and _slips(f, x) for f, edge in lines for x, _ in found):
             raise OutOfReach("it differentiates an integral whose integrand has a moving edge")
         return found
 
@@ -164,8 +164,6 @@ def compile_integral(evaluator: Evaluator, node: Integral) -> Evaluate:
         ):
             return exact
         world.by_quadrature = True
-        places = breaks(world, at)
-        with world.in_quadrature():
-            return integrate(at, low, high, places)
+        return integrate(world, at, low, high, breaks(world, at))
 
     return integral

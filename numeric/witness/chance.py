@@ -21,7 +21,7 @@ from numeric.witness.dependence import Dependence, Source
 from numeric.witness.functions import sqrt
 from numeric.witness.laws import FAMILIES, Family
 from numeric.witness.matrices import Grid, Value, add, entries, multiply
-from numeric.witness.quadrature import by_moments, integrate, is_infinite, series
+from numeric.witness.quadrature import Break, by_moments, integrate, is_infinite, series
 from numeric.witness.sampler import Sampler
 from numeric.witness.scalars import (
     ONE,
@@ -39,7 +39,7 @@ from numeric.witness.signals import NotPolynomial, OutOfReach, Rejected, Unsure
 from numeric.witness.styles import Domain
 from numeric.witness.world import Cell, Evaluate, Knob, World
 
-Breaks = Callable[[World, Callable[[Scalar, Evaluate], Value]], list[Scalar]]
+Breaks = Callable[[World, Callable[[Scalar, Evaluate], Value]], list[Break]]
 """Finds where an integrand bends, given a way to evaluate any part of it at a given place."""
 
 _MAX_DRAWS = 40
@@ -213,12 +213,12 @@ class Chance:
         if family is _NORMAL and self._is_coupled(world):
             return self._over_shared_normal(world, cell, parameters, at)
 
-        def bends() -> list[Scalar]:
+        def bends() -> list[Break]:
             return self._bends(world, cell, breaks) if breaks else []
 
         return _over_law(world, family, parameters, at, bends)
 
-    def _bends(self, world: World, cell: Cell, breaks: Breaks) -> list[Scalar]:
+    def _bends(self, world: World, cell: Cell, breaks: Breaks) -> list[Break]:
         """An edge that involves a later variable bends the average where it leaves that range."""
         later: set[Hashable] = set()
 
@@ -262,9 +262,11 @@ class Chance:
 
         if world.outcome and slot in world.outcome:
             return scaled(world.outcome[slot])
-        return _over_law(
+        mean = _over_law(
             world, _NORMAL, [ZERO, ONE], lambda z: _holding(world, slot, z, lambda: scaled(z))
         )
+        world.is_blind |= world.by_quadrature  # It was not told where the edges are.
+        return mean
 
 
 def _other_states(world: World, knob: Knob) -> list[Scalar]:
@@ -310,7 +312,7 @@ def _over_law(
     family: Family,
     parameters: list[Scalar],
     at: Callable[[Scalar], Value],
-    bends: Callable[[], list[Scalar]] = list,
+    bends: Callable[[], list[Break]] = list,
 ) -> Value:
     exact = by_moments(at, partial(_moment, world, family, parameters))
     if exact is not None:
@@ -324,12 +326,10 @@ def _over_law(
         return multiply(at(x), family.density(x, *parameters))
 
     world.by_quadrature = True
-    breaks = [family.moment(1, *parameters), *bends()]
+    breaks = [Break(family.moment(1, *parameters)), *bends()]
     if family.discrete:
-        quiet_from = max(int(midpoint(x).ceil()) for x in breaks)
-        return series(lambda k: term(fmpq(k)), integer(low), quiet_from)
-    with world.in_quadrature():
-        return integrate(term, low, high, breaks)
+        return series(world, lambda k: term(fmpq(k)), integer(low), breaks)
+    return integrate(world, term, low, high, breaks)
 
 
 def _moment(world: World, family: Family, parameters: list[Scalar], power: int) -> Scalar:

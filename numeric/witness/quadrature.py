@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, reduce
 from itertools import pairwise
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
@@ -21,15 +21,18 @@ from numeric.witness.scalars import (
     Scalar,
     ball,
     indeterminate,
+    midpoint,
     plain,
     sign,
 )
 from numeric.witness.signals import NotPolynomial, NoValue, OutOfReach, Undefined, Unsure
+from numeric.witness.world import World
 
 _REACH = 9  # The coarsest rule has nodes at t = k/2, for k from -9 to 9.
 _LEVELS = 7
 _TOLERANCE, _NEGLIGIBLE = arb(2) ** -38, arb(2) ** -60
 _SAFETY = 128
+_VISIBLE = arb(2) ** -22
 _WIDEST = 10**9
 # Off any simple lattice, so that no staircase or wave looks like a polynomial there.
 _KNOTS = [fmpq(n, 1009) for n in (71, 223, 367, 499, 653, 797, 941)]
@@ -43,6 +46,13 @@ _AREAS = [basis.integral()(ONE) for basis in _BASIS]
 _FITS = arb(2) ** -120
 _MIN_TERMS, _MAX_TERMS = 60, 600
 _NO_LIMIT = "an integral or infinite sum in it does not converge, or too slowly"
+
+
+class Break(NamedTuple):
+    """Where an integrand may peak or, at an edge, jump or bend."""
+
+    place: Scalar
+    is_edge: bool = False
 
 
 def _size(value: Value) -> Any:
@@ -164,28 +174,60 @@ def is_infinite(x: Scalar) -> bool:
     return type(x) is arb and not x.is_finite()
 
 
+def _between(f: Callable[[Scalar], Value], a: Scalar, b: Scalar) -> Value:
+    if is_infinite(a):
+        return multiply(_piece(f, b, -ONE, True), -ONE)
+    return _piece(f, a, ONE, True) if is_infinite(b) else _finite_piece(f, a, b - a)
+
+
 def integrate(
-    f: Callable[[Scalar], Value], low: Scalar, high: Scalar, breaks: Iterable[Scalar]
+    world: World, f: Callable[[Scalar], Value], low: Scalar, high: Scalar, breaks: Iterable[Break]
 ) -> Value:
-    """`breaks` are where `f` may jump, bend or peak; nodes crowd towards each of them."""
+    """Nodes crowd towards each of the `breaks`."""
     if not plain(low) < plain(high):
-        return multiply(integrate(f, high, low, breaks), -ONE) if sign(low - high) else ZERO
-    ends = [low]
-    for point in sorted([*breaks, ZERO], key=lambda x: ball(x).mid()):
+        return multiply(integrate(world, f, high, low, breaks), -ONE) if sign(low - high) else ZERO
+    ends, edges = [low], []
+    for point, is_edge in sorted([*breaks, Break(ZERO)], key=lambda each: ball(each.place).mid()):
         if plain(ends[-1]) < plain(point) < plain(high):
             ends.append(point)
-    total: Value = ZERO
-    for a, b in pairwise([*ends, high]):
-        if is_infinite(a):
-            part = multiply(_piece(f, b, -ONE, True), -ONE)
-        else:
-            part = _piece(f, a, ONE, True) if is_infinite(b) else _finite_piece(f, a, b - a)
-        total = add(total, part)
-    return total
+        if is_edge and plain(point) < plain(high):
+            edges.append(len(ends) - 1)
+    with world.in_quadrature():
+        parts = [_between(f, a, b) for a, b in pairwise([*ends, high])]
+    if not world.is_in_quadrature:
+        with world.in_quadrature():
+            mass = sum(map(_size, parts), arb(0))
+            world.is_blind |= any(_is_faint(f, at, mass) for at in _probes([*ends, high], edges))
+    return reduce(add, parts, ZERO)
 
 
-def series(term: Callable[[int], Value], first: int, quiet_from: int = 0) -> Value:
-    """The sum from `first` on. It is not cut short before `quiet_from`, where terms may change."""
+def _probes(ends: list[Scalar], edges: list[int]) -> Iterator[list[Scalar]]:
+    """Places that tell how much happens at each finite limit, and beside each inner edge."""
+    yield from ([end] for end in (ends[0], ends[-1]) if not is_infinite(end))
+    for at in filter(None, edges):
+        yield [
+            ends[at] + (fmpq(side, 4) if is_infinite(other) else (other - ends[at]) * fmpq(1, 16))
+            for side, other in ((-1, ends[at - 1]), (1, ends[at + 1]))
+        ]
+
+
+def _is_faint(f: Callable[[Scalar], Value], places: list[Scalar], mass: Any) -> bool:
+    """Whether the integrand is so small there that the area could not show a move of the place."""
+    try:
+        values = [f(place) for place in places]
+        vanishes = all(ball(x).contains(0) for value in values for x in entries(value))
+        return not vanishes and bool(max(map(_size, values)) < mass * _VISIBLE)
+    except NoValue:
+        return False
+
+
+def series(
+    world: World, term: Callable[[int], Value], first: int, breaks: Sequence[Break]
+) -> Value:
+    """The sum from `first` on. It is not cut short before the `breaks`, where terms may change."""
+    places = [int(midpoint(each.place).ceil()) for each in breaks]
+    edges = [at - first for at, each in zip(places, breaks, strict=True) if each.is_edge]
+    quiet_from = max(places, default=0)
     if quiet_from - first > _MAX_TERMS // 2:
         raise OutOfReach(_NO_LIMIT)
     total: Value = arb(0)
@@ -200,6 +242,8 @@ def series(term: Callable[[int], Value], first: int, quiet_from: int = 0) -> Val
             continue
         recent = sum(sizes[-10:], arb(0))
         if recent <= mass * _NEGLIGIBLE and (mass > 0 or count == _MAX_TERMS):
+            near = (max(sizes[max(at - 2, 0) : at + 2]) for at in edges if at > 0)
+            world.is_blind |= any(0 < size < mass * _VISIBLE for size in near)
             return _with_error(total, recent * count)
         if count % 120 == 0 and recent < sum(sizes[-20:-10], arb(0)):
             try:

@@ -13,7 +13,7 @@ from numeric.witness.calculus import breaks_of
 from numeric.witness.functions import larger, smaller
 from numeric.witness.matrices import Grid, Value, accumulate, add, multiply
 from numeric.witness.quadrature import series
-from numeric.witness.scalars import ONE, ZERO, Scalar, integer, midpoint, sign
+from numeric.witness.scalars import ONE, ZERO, Scalar, integer, sign
 from numeric.witness.signals import OutOfReach, Undefined
 from numeric.witness.world import Cell, Evaluate, World
 
@@ -84,7 +84,7 @@ def compile_reduction(evaluator: Evaluator, node: Reduce) -> Evaluate:
     def infinite_sum(world: World) -> Value:
         world.by_quadrature = True
         changes = breaks(world, lambda x, part: world.with_values({cell: x}, part))
-        quiet_from = max((int(midpoint(x).ceil()) for x in changes), default=0)
-        return series(lambda k: terms(world, k, k).get(k, ZERO), integer(lower(world)), quiet_from)
+        first = integer(lower(world))
+        return series(world, lambda k: terms(world, k, k).get(k, ZERO), first, changes)
 
     return infinite_sum

@@ -79,6 +79,7 @@ _SLOW_ENOUGH = 6
 _ATTEMPTS = 8
 _SMALL_SIZE = 7
 _LEAST_ALLOWANCE = 6_000
+_LOST = "a part of it is too small to show in the digits that were computed"
 _IMPRECISE = "its values are too large or too close together to compute"
 
 
@@ -182,11 +183,10 @@ class Survey:
             world = World(style, random, self.meter)
             world.sizes_dealt = attempt // 2
             world.knobs.update(kept)
-            world.is_watched = (
-                self.effort is THOROUGH and number < 2 and not self.check.evaluator.decimals
-            )
+            is_early = self.effort is THOROUGH and self.agreed < 2
+            world.is_watched = is_early and not self.check.evaluator.decimals
             try:
-                return world, self._visit(world, careful=number == 1 and self.effort is THOROUGH)
+                return world, self._visit(world, careful=is_early and self.agreed == 1)
             except Rejected:
                 kept = {}
             except Undefined:
@@ -235,6 +235,9 @@ class Survey:
     def _recorded(self, finding: Finding, is_typical: bool) -> Finding:
         world = finding.world
         self.met_facts = True
+        if finding.kind == "agree" and world.is_blind and not self.check.evaluator.decimals:
+            self.obstacle = self.obstacle or _LOST
+            return replace(finding, kind="idle")
         self.agreed += finding.kind == "agree"
         self._typical += finding.kind == "agree" and (is_typical or self._is_discrete(world))
         if finding.kind == "differ" and (reservation := self._reservation(world)):
@@ -247,7 +250,7 @@ class Survey:
         if finding.kind == "doubt" and not world.style.is_extreme:
             self.doubt = "at some point its sides are too close to tell apart"
         if finding.kind == "agree" and world.lost_a_part:
-            self.doubt = "a part of it is too small to show in the digits that were computed"
+            self.doubt = _LOST
         if world.assumed_independent or self.check.evaluator.chance.dependence.overstated:
             self.doubt = "it could only be tested with more independence than is given"
         return finding

@@ -73,6 +73,8 @@ class World:
         self.by_quadrature = False
         # At a watched point, a part too small to show in the digits kept is noted.
         self.is_watched = self.lost_a_part = False
+        # Quadrature could not see one side of an edge, so agreement here shows nothing of it.
+        self.is_blind = False
         self.assumed_independent: dict[Cell, None] = {}
         self.coupled: dict[Cell, Hashable] = {}
         # A second point, for claims that hold up to a factor or a term.

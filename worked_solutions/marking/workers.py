@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import signal
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed
@@ -32,7 +33,7 @@ class Workers:
         self, count: int | None = None, progress: Progress | None = None, timeout: float = TIMEOUT
     ) -> None:
         self.count, self.progress, self.timeout = count or usable_cores(), progress, timeout
-        self._pool = ProcessPool(self.count, initializer=_leave_interrupts_to_the_parent)
+        self._pool = ProcessPool(self.count, initializer=_start_worker)
 
     def __enter__(self) -> Workers:
         return self
@@ -85,5 +86,6 @@ def _each(function: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> l
     return [function(*job) for job in jobs]
 
 
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles interrupts.
+    gc.freeze()  # A collection would otherwise walk every imported module.

@@ -149,14 +149,19 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 def evaluate(text: str, values: Mapping[str, Any]) -> Any:
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"it is longer than {MAX_LENGTH} characters. Name parts under `values`.")
+    source, tree = _parsed(text)
+    return _Evaluator(source, values).result(tree)
+
+
+@lru_cache(maxsize=1024)
+def _parsed(text: str) -> tuple[str, ast.expr]:
     source = _TOKEN.sub(_respelled, " ".join(text.split()))
     try:
-        tree = ast.parse(source, mode="eval").body
+        return source, ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError):
         raise FormulaError(
             "it cannot be read. Write it as on a calculator, with * to multiply: 2 * sqrt(a) / b^2."
         ) from None
-    return _Evaluator(source, values).result(tree)
 
 
 def holds(value: Any) -> bool:

@@ -131,28 +131,33 @@ class Scope:
 
     def narrowed(self, texts: Sequence[str]) -> Scope:
         """With only what shares a name with `texts`, directly or through one another."""
-        current = self.current()
-        reached = _through_definitions(frozenset().union(*map(_names_in_text, texts)), current)
-        facts = {
-            each: _through_definitions(_names_in_text(each.text), current)
-            for each in current
-            if each.name is None
-        }
-        while linked := [names for names in facts.values() if names & reached and names - reached]:
-            reached = reached.union(*linked)
-        return Scope(
-            tuple(
-                each
-                for each in current
-                if (facts[each] & reached if each in facts else each.subject in reached)
-            )
-        )
+        return _narrowed(self, frozenset().union(*map(_names_in_text, texts)))
 
     def read(self, *texts: str) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
         """The givens that matter to `texts`, and `texts`, read together."""
         givens = [each.text for each in self.narrowed(texts).assumptions]
         _, trees = read_together([*givens, *texts])
         return trees[: len(givens)], trees[len(givens) :]
+
+
+@lru_cache(maxsize=256)
+def _narrowed(scope: Scope, wanted: frozenset[str]) -> Scope:
+    current = scope.current()
+    reached = _through_definitions(wanted, current)
+    facts = {
+        each: _through_definitions(_names_in_text(each.text), current)
+        for each in current
+        if each.name is None
+    }
+    while linked := [names for names in facts.values() if names & reached and names - reached]:
+        reached = reached.union(*linked)
+    return Scope(
+        tuple(
+            each
+            for each in current
+            if (facts[each] & reached if each in facts else each.subject in reached)
+        )
+    )
 
 
 def _through_definitions(

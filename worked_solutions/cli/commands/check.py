@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import sys
 from collections.abc import Sequence
@@ -103,7 +104,7 @@ def _check(documents: Sequence[Document], givens: Sequence[str]) -> list[Report]
                     documents[0], givens, lambda done, of: bar.update(task, completed=done / of)
                 )
             ]
-    with ProcessPoolExecutor(min(usable_cores(), max(len(documents), 1))) as pool:
+    with ProcessPoolExecutor(min(usable_cores(), len(documents) or 1), None, gc.freeze) as pool:
         # The workers are started before the bar's thread is.
         reports = pool.map(check_document, documents, repeat(givens))
         with bar:
