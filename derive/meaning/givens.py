@@ -22,6 +22,7 @@ from derive.notation.tree import (
     Symbol,
     Words,
     map_children,
+    walk,
 )
 
 _MEMBER = Symbol("i")
@@ -29,9 +30,15 @@ _MEMBER = Symbol("i")
 
 def exact(node: Node) -> Node:
     """The tree with every decimal meaning just what it says."""
+    if not any(type(part) is Number and part.last_place for part in walk(node)):
+        return node
+    return _exact(node)
+
+
+def _exact(node: Node) -> Node:
     if isinstance(node, Number):
         return replace(node, last_place=None) if node.last_place else node
-    return map_children(node, exact)
+    return map_children(node, _exact)
 
 
 def statements(givens: Sequence[Node]) -> list[Node]:

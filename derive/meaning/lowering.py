@@ -129,7 +129,7 @@ class Lowering:
         """x_i is an entry of x if x is a vector and x_i has no shape of its own."""
         space = self.space
         written = space.names.labels.get(node.name, node)
-        if not written.indices or space.about(node).shape:
+        if not written.indices or not space.has_matrices or space.about(node).shape:
             return None
         for cut in range(len(written.indices)):
             owner = replace(written, indices=written.indices[:cut])

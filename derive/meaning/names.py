@@ -37,7 +37,7 @@ from derive.notation.tree import (
 RENAMED = "′"
 _ALWAYS_INDICES = frozenset("ijk")
 _INTEGERS = ("\\mathbb{N}", "\\mathbb{Z}")
-_WITHOUT_NAMES = frozenset({Number, Add, Neg, Mul, Div, Pow})
+_WITHOUT_NAMES = frozenset({Add, Neg, Mul, Div, Pow})
 
 
 def _label(indices: Sequence[Node]) -> str:
@@ -116,6 +116,10 @@ class Names:
         return symbol.name, ()
 
     def resolve(self, node: Node, bound: Mapping[str, str] | None = None) -> Node:
+        if type(node) is Number:
+            return node
+        if bound is None and not (_has_subscripts(node) or _binds_or_primes(node)):
+            return node
         bound = bound or {}
         if type(node) in _WITHOUT_NAMES:
             return map_children(node, lambda child: self.resolve(child, bound))
@@ -206,6 +210,13 @@ def with_pair_sums(trees: list[Node]) -> list[Node]:
         return trees
     rewritten = [doubled(tree, frozenset()) for tree in trees]
     return trees if any(seconds & free_symbols(tree).keys() for tree in rewritten) else rewritten
+
+
+def _binds_or_primes(tree: Node) -> bool:
+    return any(
+        type(node) in (Reduce, Integral) or (type(node) is Call and node.function == "prime")
+        for node in walk(tree)
+    )
 
 
 def _has_subscripts(tree: Node) -> bool:

@@ -51,8 +51,10 @@ class Ranges:
         self._known: dict[Hashable, Bounds] = {}
         self.sets: set[t.Key] = set()
         self._all_sets: Bounds | None = None
-        for node in (node for tree in trees for node in t.walk(tree)):
-            self._learn(node)
+        for tree in trees:
+            for node in t.walk(tree):
+                if type(node) is t.Reduce or type(node) is t.Chain:
+                    self._learn(node)
 
     def _learn(self, node: t.Node) -> None:
         match node:
@@ -206,7 +208,7 @@ class Ranges:
     def confine_free_indices(self, formulas: Sequence[t.Node]) -> None:
         """In ∂/∂z_j ∑_k z_k, j is one of the k, although nobody says so."""
         space = self._space
-        for formula in formulas:
+        for formula in formulas if self._known else ():
             free = free_symbols(formula).keys() - space.declared
             for node in t.walk(formula):
                 for position, index in enumerate(

@@ -52,7 +52,11 @@ class Cursor:
         return token
 
     def accept(self, *signs: str) -> Token | None:
-        return self.advance() if self.sign in signs else None
+        token = self.tokens[self.at]
+        if token.text in signs and token.kind == "sign":
+            self.at += 1
+            return token
+        return None
 
     def close(self, opener: Token, *closers: str) -> Token:
         if self.sign in closers:

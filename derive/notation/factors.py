@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 def factor(parser: Parser) -> Node:
     start = parser.next.start
-    if operation := calculus.operation(parser):
+    if parser.next.kind != "number" and (operation := calculus.operation(parser)):
         return operation
     return scripts.postfixes(parser, start, atom(parser))
 
@@ -64,6 +64,8 @@ def atom(parser: Parser) -> Node:
 
 
 def numeral(token: Token) -> Number:
+    if token.text.isdigit():
+        return Number(Fraction(int(token.text)), span=token.span)
     mantissa, _, exponent = token.text.lower().partition("e")
     _, point, decimals = mantissa.partition(".")
     last_place = Fraction(10) ** (int(exponent or 0) - len(decimals)) if point else None

@@ -76,7 +76,8 @@ class Node:
     span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
     _hash: int | None = field(default=None, init=False, compare=False, repr=False)
     _below: tuple[Node, ...] | None = field(default=None, init=False, compare=False, repr=False)
-    # Kept here for `derive.meaning.scopes`.
+    # Kept here for `to_latex` and `free_symbols`.
+    _latex: str | None = field(default=None, init=False, compare=False, repr=False)
     _free: Any = field(default=None, init=False, compare=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -34,6 +34,7 @@ from derive.notation.vocabulary import Choices, Doubt, Vocabulary
 RELATIONS = COMPARISONS | {":=", "=:", "approx", "propto", "in", "notin", "~", "iid"}
 RELATIONS |= {"succ", "succeq", "perp", "to"}
 _OPERANDS = {*CLOSER, "frac", "binom", "radical", "surd", "infinity", "partial", "nabla", "dots"}
+_AFTER_A_CLAUSE = frozenset({",", "and", "or", "implies", "iff"})
 _TIMES = ("*", "dot", "times")
 
 
@@ -99,22 +100,23 @@ class Parser(Cursor):
         return self.sign == "dots" or (isinstance(last, Dots) and self.starts_operand())
 
     def statement(self) -> Node:
-        start, left = self.next.start, self._joined("or", self._conjunction)
+        start, left = self.next.start, self._negation()
+        if self.sign not in _AFTER_A_CLAUSE:
+            return left
+        left = self._joined("or", start, self._joined("and", start, left))
         if token := self.accept("implies", "iff"):
             with self.deeper:
                 parts = left, self.statement()
             return self.since(start, Logic("iff" if token.text == "iff" else "implies", parts))
         return left
 
-    def _conjunction(self) -> Node:
-        return self._joined("and", self._negation)
-
-    def _joined(self, operator: Literal["and", "or"], part: Callable[[], Node]) -> Node:
-        start, parts = self.next.start, [part()]
+    def _joined(self, operator: Literal["and", "or"], start: int, first: Node) -> Node:
+        parts = [first]
         while self.sign == operator or (self.sign == "," and self.peek(1).sign == operator):
             self.accept(",")
             self.advance()
-            parts.append(part())
+            begins, part = self.next.start, self._negation()
+            parts.append(self._joined("and", begins, part) if operator == "or" else part)
         return parts[0] if len(parts) == 1 else self.since(start, Logic(operator, tuple(parts)))
 
     def _negation(self) -> Node:

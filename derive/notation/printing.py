@@ -75,7 +75,9 @@ _TEX_SPECIALS = re.compile(r"[\\{}$%&#^_~]")
 
 
 def to_latex(node: t.Node) -> str:
-    return _Printer(latex=True).at(node, _LIST)
+    if (latex := node._latex) is None:
+        latex = node._latex = _Printer(latex=True).at(node, _LIST)  # type: ignore[misc]
+    return latex
 
 
 def to_text(node: t.Node) -> str:

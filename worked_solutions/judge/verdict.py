@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from html import escape
 from typing import Any, Literal
@@ -105,9 +105,11 @@ class Verdict:
         return f"{self.status}: {self.message}"
 
     def as_json(self) -> dict[str, Any]:
-        found: dict[str, Any] = asdict(self) | {"status": str(self.status), "same": self.same}
-        if self.counterexample:
-            found["counterexample"]["point"] = dict(self.counterexample.point)
+        found = _fields_of(self) | {"status": str(self.status), "same": self.same}
+        if example := self.counterexample:
+            found["counterexample"] = _fields_of(example) | {"point": dict(example.point)}
+        if self.slip:
+            found["slip"] = _fields_of(self.slip)
         return found
 
     def _repr_html_(self) -> str:
@@ -131,3 +133,8 @@ class Verdict:
             lines.append(escape(self.slip.hint))
         style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; line-height: 1.8"
         return f'<div style="{style}">{"<br>".join(lines)}</div>'
+
+
+def _fields_of(value: Any) -> dict[str, Any]:
+    """`dataclasses.asdict` copies deeply, which is slow over a whole class's verdicts."""
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}

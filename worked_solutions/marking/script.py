@@ -8,7 +8,7 @@ from worked_solutions.judge import Status
 from worked_solutions.marking.grading import DEFAULT_RULES, mark_answer
 from worked_solutions.marking.marks import Mark, Outcome, Reason, Rules
 from worked_solutions.sheets.answers import Answer
-from worked_solutions.sheets.ties import judge_follow_through
+from worked_solutions.sheets.ties import follow_through
 
 Follows = Callable[[Answer, str, str], bool | None]
 
@@ -26,7 +26,7 @@ def mark_script(
 
 def follows(answer: Answer, earlier: str, value: str) -> bool | None:
     """Whether `value` is what the earlier answer leads to; None if that cannot be settled."""
-    found = judge_follow_through(answer, earlier, value)
+    found = follow_through(answer, earlier, value, shrink=False)
     return True if found.is_settled else False if found.status == Status.REFUTED else None
 
 

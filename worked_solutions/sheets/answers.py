@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import cast, get_args
 
 from derive.meaning.claim import UpTo
@@ -76,8 +76,8 @@ class Answer:
     # Markdown, with the numbers filled in.
     prompt: str = ""
     # What the block itself lists, as against what the sheet adds.
-    own_given: tuple[str, ...] = field(default=(), repr=False)
-    own_alternatives: tuple[str, ...] = field(default=(), repr=False)
+    own_given: tuple[str, ...] = ()
+    own_alternatives: tuple[str, ...] = ()
 
     @property
     def is_free_text(self) -> bool:
@@ -238,13 +238,15 @@ def named_in(tree: Node) -> list[Symbol]:
     """Its free symbols and the functions that it applies; not subscripts, nor sets such as ℕ."""
     free = free_symbols(tree)
 
-    def gather(node: Node) -> list[Symbol]:
-        if isinstance(node, Symbol):
-            return [node] if node.key in free and not node.name.startswith(r"\mathbb") else []
-        below = [name for child in children(node) for name in gather(child)]
-        return [node.function, *below] if isinstance(node, Apply) else below
-
-    return gather(tree)
+    found, pending = [], [tree]
+    while pending:
+        node = pending.pop()
+        if type(node) is not Symbol:
+            found += [node.function] if type(node) is Apply else []
+            pending += children(node)[::-1]
+        elif node.key in free and not node.name.startswith(r"\mathbb"):
+            found.append(node)
+    return found
 
 
 def _symbols(texts: Iterable[str]) -> list[str]:

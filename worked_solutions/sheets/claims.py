@@ -4,50 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from derive.notation import NotationError
 from derive.notation.tree import ZERO, Chain
-from worked_solutions.errors import QuestionError
 from worked_solutions.judge import Verdict, judge_step
+from worked_solutions.sheets.outcomes import Outcome, remembered
 from worked_solutions.sheets.scope import Scope, unambiguous
 from worked_solutions.sheets.source import Place, Text
 
-SETTLED = ("proved", "tested", "rounded")
-"""From the strongest to the weakest."""
-
 TRUE = Chain((ZERO, ZERO), ("=",))
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """`status` is a verdict's."""
-
-    status: str
-    message: str
-    conditions: tuple[str, ...] = ()
-
-    @property
-    def is_settled(self) -> bool:
-        return self.status in SETTLED
-
-    @classmethod
-    def of(cls, verdict: Verdict) -> Outcome:
-        return cls(verdict.status.value, verdict.message, tuple(map(str, verdict.conditions)))
-
-
-def weakest(outcomes: list[Outcome]) -> Outcome:
-    return max(outcomes, key=lambda each: (*SETTLED, each.status).index(each.status))
-
-
-def attempt(judge: Callable[[], Outcome]) -> Outcome:
-    """What cannot be read or given a meaning is an outcome too."""
-    try:
-        return judge()
-    except NotationError as error:
-        return Outcome("unreadable", error.message)
-    except QuestionError as error:
-        return Outcome("unreadable", str(error))
 
 
 @dataclass(frozen=True)
@@ -73,7 +37,7 @@ class Claim:
         return (*filter(None, [self.left]), self.right, *self.unknowns)
 
 
-@lru_cache(maxsize=20_000)
+@remembered
 def _outcome(claim: Claim) -> Outcome:
     """Most claims are the same in every variant, once the givens that they ignore are gone."""
     return Outcome.of(claim.verdict())

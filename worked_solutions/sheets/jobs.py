@@ -14,14 +14,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from worked_solutions.cores import usable_cores
 from worked_solutions.sheets.markdown import markdown_files
+from worked_solutions.sheets.outcomes import share_through
 from worked_solutions.sheets.pages import questions_page, solutions_page
 from worked_solutions.sheets.render import render_files
 from worked_solutions.sheets.sheet import Sheet, load_sheet
 from worked_solutions.sheets.variants import draw_variant
-from worked_solutions.sheets.verification import Verification, verify
+from worked_solutions.sheets.verification import Verification, judge_steps
 
 _MAX_WORKERS = 8
 # Starting a worker costs about as much as this many variants.
@@ -63,8 +65,10 @@ class Crew(ExitStack):
         count = min(usable_cores(), useful, _MAX_WORKERS)
         # Typst and BLAS keep threads, which a forked process would wait on for ever.
         context = multiprocessing.get_context("spawn")
+        shared = Path(self.enter_context(TemporaryDirectory(prefix="worked-")))
         self.workers = [
-            ProcessPoolExecutor(1, context, _start_worker) for _ in range(count if count > 1 else 0)
+            ProcessPoolExecutor(1, context, _start_worker, (shared,))
+            for _ in range(count if count > 1 else 0)
         ]
         for worker in self.workers:
             self.callback(worker.shutdown)
@@ -78,12 +82,13 @@ class Crew(ExitStack):
         for number, job in enumerate(self.jobs):
             sheet, worker = self.sheets[job.name], self.workers[number % len(self.workers)]
             source = sheet.template.file, tuple(sheet.settings.items())
-            futures.append(worker.submit(_do_in_worker, source, job, printing))
+            futures.append(worker.submit(_do_in_worker, source, job, printing, number % 2 == 1))
             self.callback(futures[-1].cancel)
         yield from (future.result() for future in futures)
 
 
-def _start_worker() -> None:
+def _start_worker(shared: Path) -> None:
+    share_through(shared)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Nearly all that a worker allocates is kept in caches, so frequent collection is wasted.
@@ -105,13 +110,14 @@ def _loaded(source: _Source) -> Sheet:
     return load_sheet(source[0], dict(source[1]))
 
 
-def _do_in_worker(source: _Source, job: Job, printing: Printing | None) -> Result:
-    return _do(_loaded(source), job, printing)
+def _do_in_worker(source: _Source, job: Job, printing: Printing | None, backwards: bool) -> Result:
+    """Two workers that start on the same claims from opposite ends each judge half of them."""
+    return _do(_loaded(source), job, printing, backwards)
 
 
-def _do(base: Sheet, job: Job, printing: Printing | None) -> Result:
+def _do(base: Sheet, job: Job, printing: Printing | None, backwards: bool = False) -> Result:
     sheet = base if job.variant is None else draw_variant(base, job.variant, job.seed)
-    verification = verify(sheet)
+    verification = judge_steps(sheet, backwards=backwards)
     complaints = [verification.complaint(step) for step in verification.failures]
     if printing and not complaints:
         (folder := printing.out / job.folder).mkdir(parents=True)

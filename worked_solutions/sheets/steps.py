@@ -14,9 +14,10 @@ from derive.notation import NotationError
 from derive.notation.tree import Chain, Logic, Pow
 from worked_solutions.documents.layout import group_end
 from worked_solutions.documents.statements import Statement, split_formula
-from worked_solutions.sheets.claims import Claim, Outcome, Step, Unreadable
+from worked_solutions.sheets.claims import Claim, Step, Unreadable
 from worked_solutions.sheets.filling import Filled
 from worked_solutions.sheets.marks import REASONS, MarkedFormula, MarkedRow, marked_formulas
+from worked_solutions.sheets.outcomes import Outcome
 from worked_solutions.sheets.scope import (
     Assumption,
     Scope,

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 from derive.meaning import MeaningError, Unsupported, interpret
 from derive.notation import to_latex
@@ -26,7 +27,8 @@ from derive.notation.tree import (
 )
 from worked_solutions.judge import compare, judge_step
 from worked_solutions.sheets.answers import Answer, Tie, named_in
-from worked_solutions.sheets.claims import TRUE, Outcome, attempt, weakest
+from worked_solutions.sheets.claims import TRUE
+from worked_solutions.sheets.outcomes import Outcome, attempt, remembered, weakest
 from worked_solutions.sheets.scope import Scope, as_name, tree_of
 
 _OPPOSITES = (("<=", ">"), ("<", ">="), ("<", ">"))
@@ -40,7 +42,7 @@ def judge_key(answer: Answer, tie: Tie, scope: Scope) -> Outcome:
     return _judge_key(answer, tie, scope.narrowed([text for text in texts if text]))
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def _judge_key(answer: Answer, tie: Tie, scope: Scope) -> Outcome:
     if not tie.labels:
         free = scope.without(as_name(tree_of(name)) for name in answer.variables)
@@ -70,6 +72,11 @@ def judge_follow_through(answer: Answer, earlier: str, response: str) -> Outcome
 
     Never raises on bad text: the status is then "unreadable".
     """
+    return follow_through(answer, earlier, response, shrink=True)
+
+
+@remembered
+def follow_through(answer: Answer, earlier: str, response: str, *, shrink: bool) -> Outcome:
     follows = answer.follows
     if follows is None:
         return Outcome("refuted", f"{answer.id} does not follow from an earlier answer.")
@@ -78,7 +85,7 @@ def judge_follow_through(answer: Answer, earlier: str, response: str) -> Outcome
         scope = Scope().given([*answer.given, f"{follows.name} := {_unlabelled(earlier)}"])
         is_value = not follows.tie.labels and not _is_statement(tree_of(answer.expected))
         key = _unlabelled(response) if is_value else response
-        return _trial(answer, follows.tie, key, scope).outcome()
+        return replace(_trial(answer, follows.tie, key, scope), shrink=shrink).outcome()
 
     return attempt(judge)
 
@@ -128,6 +135,7 @@ class _Trial:
     variables: Sequence[Node]
     # The key, and the name that it takes; or the points to be labelled.
     own: Sequence[Node]
+    shrink: bool = True
 
     def outcome(self) -> Outcome:
         raise NotImplementedError
@@ -138,9 +146,13 @@ class _Trial:
 
     def holds(self, statement: Node) -> Outcome:
         if not isinstance(statement, Chain):
-            return Outcome.of(judge_step(TRUE, "implies", statement, self.givens))
+            return self.judged(TRUE, "implies", statement)
         links = zip(statement.sides, statement.operators, statement.sides[1:], strict=False)
-        return weakest([Outcome.of(judge_step(*link, self.givens)) for link in links])
+        return weakest([self.judged(*link) for link in links])
+
+    def judged(self, left: Node, operator: str, right: Node, **options: Any) -> Outcome:
+        verdict = judge_step(left, operator, right, self.givens, shrink=self.shrink, **options)
+        return Outcome.of(verdict)
 
     def repetition(self, first: Node, second: Node) -> str | None:
         # What has no meaning as a pair is compared as it is written.
@@ -161,9 +173,7 @@ class _Equals(_Trial):
             model, key = replace(model, brackets="{}"), replace(key, brackets="{}")
         up_to = self.answer.up_to
         variables = self.variables if up_to else ()
-        return Outcome.of(
-            judge_step(model, "=", key, self.givens, variables=variables, up_to=up_to)
-        )
+        return self.judged(model, "=", key, variables=variables, up_to=up_to)
 
     def weakness(self) -> str | None:
         return self.repetition(self.formulas[0], self.own[0])
@@ -172,7 +182,7 @@ class _Equals(_Trial):
 class _Solves(_Trial):
     def outcome(self) -> Outcome:
         model, key = self.formulas[0], self._statement()
-        return Outcome.of(judge_step(model, "iff", key, self.givens, variables=self.variables))
+        return self.judged(model, "iff", key, variables=self.variables)
 
     def weakness(self) -> str | None:
         return self.repetition(self.formulas[0], self._statement())

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from worked_solutions.sheets.answers import Answer
-from worked_solutions.sheets.claims import SETTLED, Claim, Outcome, Step, attempt
+from worked_solutions.sheets.claims import Claim, Step
+from worked_solutions.sheets.outcomes import SETTLED, Outcome, attempt
 from worked_solutions.sheets.outline import Leaf
 from worked_solutions.sheets.scope import End, Scope, Tour
 from worked_solutions.sheets.sheet import Sheet
@@ -111,8 +112,13 @@ class Verification:
 
 
 def verify(sheet: Sheet) -> Verification:
-    steps = find_steps(sheet)
-    return Verification(sheet, steps, {step: attempt(step.check) for step in steps if step.check})
+    return judge_steps(sheet, backwards=False)
+
+
+def judge_steps(sheet: Sheet, *, backwards: bool) -> Verification:
+    steps, way = find_steps(sheet), -1 if backwards else 1
+    outcomes = [(step, attempt(step.check)) for step in steps[::way] if step.check]
+    return Verification(sheet, steps, dict(outcomes[::way]))
 
 
 def _entry(step: Step) -> dict[str, Any]:

@@ -103,14 +103,18 @@ def densities(sheet: Any) -> Figure:
 def general(sheet: Any) -> dict[str, Any]:
     a, b = normal(_X, _MU_A, _SIGMA_A**2), normal(_X, _MU_B, _SIGMA_B**2)
     parts = _log_ratio(discriminant(a, b, _X))
-    collected, solved = coefficients(parts["y"], _X), boundary(parts["y"], _X)
+    collected = coefficients(parts["y"], _X)
     expanding, *naming = collected.chains()
     return {
         **parts,
         **collected.results,
         "collecting": _joined(expanding.restated(), *naming),
-        "solving": _joined(solved.rows(len(collected.steps))),
+        "collecting_steps": len(collected.steps),
     }
+
+
+def solving(sheet: Any) -> Derivation:
+    return _joined(boundary(sheet.general["y"], _X).rows(sheet.general["collecting_steps"]))
 
 
 def midpoint(sheet: Any) -> Derivation:

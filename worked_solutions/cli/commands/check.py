@@ -86,8 +86,7 @@ def _load(paths: Sequence[Path], macros: Sequence[Path]) -> list[Document]:
 
 def _check(documents: Sequence[Document], givens: Sequence[str]) -> list[Report]:
     """Several documents are checked on all cores. The bar is shown only on a terminal."""
-    from concurrent.futures import ProcessPoolExecutor
-    from itertools import repeat
+    from concurrent.futures import ProcessPoolExecutor, as_completed
 
     from rich.console import Console
     from rich.progress import Progress
@@ -105,10 +104,13 @@ def _check(documents: Sequence[Document], givens: Sequence[str]) -> list[Report]
                 )
             ]
     with ProcessPoolExecutor(min(usable_cores(), len(documents) or 1), None, gc.freeze) as pool:
-        # The workers are started before the bar's thread is.
-        reports = pool.map(check_document, documents, repeat(givens))
+        # The longest go first, to keep every core busy. Workers start before the bar's thread does.
+        order = sorted(range(len(documents)), key=lambda at: -len(documents[at].scan.formulas))
+        jobs = {at: pool.submit(check_document, documents[at], givens) for at in order}
         with bar:
-            return list(bar.track(reports, len(documents), task_id=task))
+            for _ in as_completed(jobs.values()):
+                bar.advance(task)
+    return [jobs[at].result() for at in range(len(documents))]
 
 
 def _print(reports: Sequence[Report], *, strict: bool, everything: bool, github: bool) -> None:

@@ -70,8 +70,8 @@ def _typeset(marking: Marking, workers: Workers) -> dict[str, str]:
 
 
 def _files(marking: Marking, fonts: str, workers: Workers) -> Iterator[tuple[str, Iterable[bytes]]]:
-    report = start_report(marking, workers)
     typeset = _typeset(marking, workers)
+    report = start_report(marking, workers)
     for result in marking.results:
         page = feedback_page(marking.title, result, typeset)
         yield f"{_FEEDBACK}/{file_name(result.student)}", [page]
