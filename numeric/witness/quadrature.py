@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from numeric.witness.matrices import Value, add, each, entries, multiply, subtract
-from numeric.witness.roots import new_atom
+from numeric.witness.roots import as_polynomial
 from numeric.witness.scalars import (
     ONE,
     ZERO,
@@ -25,7 +25,7 @@ from numeric.witness.scalars import (
     plain,
     sign,
 )
-from numeric.witness.signals import NotPolynomial, NoValue, OutOfReach, Undefined, Unsure
+from numeric.witness.signals import NoValue, OutOfReach, Undefined, Unsure
 from numeric.witness.world import World
 
 _REACH = 9  # The coarsest rule has nodes at t = k/2, for k from -9 to 9.
@@ -81,7 +81,6 @@ def _with_error(value: Value, error: Any) -> Value:
 
 def by_moments(f: Callable[[Scalar], Value], moment: Callable[[int], Scalar]) -> Value | None:
     """If `f` is a polynomial, its value with each power replaced by that moment."""
-    atom = new_atom()
 
     def replaced(x: Scalar) -> Scalar:
         if type(x) is Dual:
@@ -89,13 +88,9 @@ def by_moments(f: Callable[[Scalar], Value], moment: Callable[[int], Scalar]) ->
         coefficients = x.coefficients(atom) if type(x) is Polynomial else [x]
         return sum((c * moment(k) for k, c in enumerate(coefficients)), ZERO)
 
-    try:
-        polynomial = f(indeterminate(atom))
-    except NotPolynomial as refusal:
-        if refusal.atom != atom:
-            raise
-        return None
-    return each(replaced, polynomial)
+    with as_polynomial() as atom:
+        return each(replaced, f(indeterminate(atom)))
+    return None
 
 
 @lru_cache(maxsize=4096)

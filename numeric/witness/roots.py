@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from itertools import count, groupby, pairwise
 from math import inf
@@ -45,14 +45,20 @@ _LINE_TAG = 0
 _atoms = count(1)
 
 
-def new_atom() -> int:
-    return next(_atoms)
+@contextmanager
+def as_polynomial() -> Iterator[int]:
+    """A new indeterminate. The block ends quietly at anything that is no polynomial in it."""
+    atom = next(_atoms)
+    try:
+        yield atom
+    except NotPolynomial as refusal:
+        if refusal.atom != atom:
+            raise
 
 
 def polynomial_roots(f: Line) -> list[Scalar] | None:
     """Every real root, if `f` is a polynomial whose roots can be had in closed form or isolated."""
-    atom = new_atom()
-    try:
+    with suppress(NoValue), as_polynomial() as atom:
         value = f(indeterminate(atom))
         if type(value) is Dual:
             return _affine_root(f, value, atom)
@@ -65,28 +71,17 @@ def polynomial_roots(f: Line) -> list[Scalar] | None:
             _, factors = fmpq_poly(coefficients).factor()
             return [x for factor, _ in factors for x in _irreducible_roots(factor)]
         return _quadratic_roots(*coefficients) if len(coefficients) == 3 else None
-    except NotPolynomial as refusal:
-        if refusal.atom != atom:
-            raise
-    except NoValue:
-        pass
     return None
 
 
 def degree(f: Line) -> float:
     """Of `f` as a polynomial; infinite if it is not known to be one."""
-    atom = new_atom()
-    try:
+    with suppress(NoValue), as_polynomial() as atom:
         value = f(indeterminate(atom))
-    except NotPolynomial as refusal:
-        if refusal.atom != atom:
-            raise
-        return inf
-    except NoValue:
-        return inf
-    while type(value) is Dual:
-        value = value.value
-    return len(value.coefficients(atom)) - 1 if type(value) is Polynomial else 0
+        while type(value) is Dual:
+            value = value.value
+        return len(value.coefficients(atom)) - 1 if type(value) is Polynomial else 0
+    return inf
 
 
 def _affine_root(f: Line, value: Scalar, atom: int) -> list[Scalar] | None:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worked_solutions.errors import InputError
+from worked_solutions.text_files import read_within
 
 MOST_BYTES = 100_000_000
 MOST_LINES = 100_000
@@ -114,11 +115,7 @@ def _read_rows(path: Path) -> list[Row]:
 
 def _read_lines(path: Path) -> list[str]:
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB")
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from error
+        text = read_within(path, MOST_BYTES, save_as="CSV UTF-8")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if text.count("\n") > MOST_LINES:

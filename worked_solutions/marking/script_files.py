@@ -11,6 +11,7 @@ from worked_solutions.documents.document import load_text
 from worked_solutions.errors import InputError
 from worked_solutions.marking.responses.attempts import Attempt
 from worked_solutions.marking.responses.matching import id_named, ids_within
+from worked_solutions.text_files import read_within
 
 SUFFIXES = (".md", ".markdown", ".txt", ".tex")
 MAX_BYTES = 1_000_000
@@ -113,9 +114,4 @@ def _attempt(student: str, paths: list[Path], ids: Collection[str], file_order: 
 def _text(path: Path) -> str:
     if path.suffix.lower() not in SUFFIXES or path.is_symlink():
         raise InputError(f"{path.name} is not a Markdown or LaTeX file.")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path.name} is larger than {MAX_BYTES // 10**6} MB.")
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8 text.") from None
+    return read_within(path, MAX_BYTES, name=path.name)

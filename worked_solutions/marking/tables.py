@@ -14,6 +14,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from worked_solutions.errors import InputError
+from worked_solutions.text_files import read_within, require_within
 
 MAX_BYTES = 200_000_000
 _TITLE_ROWS = 30
@@ -56,8 +57,7 @@ def read_table(path: Path, is_header: IsHeader) -> Table | None:
     """Titles above the header are passed over. None if there is no header."""
     if not path.is_file():
         raise InputError(f"{path}: no such file or folder.")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    require_within(path, MAX_BYTES)
     if path.suffix.lower() in (".xls", ".ods", ".numbers", ".zip", ".pdf"):
         advice = "Unpack it" if path.suffix.lower() == ".zip" else "Save it as .xlsx or CSV"
         raise InputError(f"{path}: I cannot read {path.suffix} files. {advice} first.")
@@ -86,10 +86,7 @@ def _table(path: Path, header: Sequence[str], rest: Iterable[Row], *, may_shift:
 
 
 def _by_each_delimiter(path: Path) -> Iterator[Iterator[Row]]:
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    text = read_within(path, MAX_BYTES, save_as="CSV UTF-8")
     csv.field_size_limit(MAX_BYTES)
 
     def rows(delimiter: str) -> Iterator[Row]:

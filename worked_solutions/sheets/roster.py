@@ -12,6 +12,7 @@ from pathlib import Path
 
 from worked_solutions.errors import InputError
 from worked_solutions.sheets.record import folded
+from worked_solutions.text_files import read_within
 
 MAX_BYTES = 10_000_000
 # Headings that tell students apart, the most dependable first. Canvas puts names under "Student".
@@ -79,7 +80,7 @@ def _students(
 
 def _table(file: Path, wanted: Sequence[str]) -> list[_Row]:
     """The rows from the header on: the first line that some separator cuts into a known heading."""
-    text = _text(file)
+    text = read_within(file, MAX_BYTES, save_as="CSV UTF-8")
     tables = []
     for separator in ",;\t|":
         rows = _rows(file, text, separator)
@@ -104,15 +105,6 @@ def _rows(file: Path, text: str, separator: str) -> list[_Row]:
         return [(reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader]
     except csv.Error as error:
         raise InputError(f"{file}:{reader.line_num}: This is not CSV: {error}.") from None
-
-
-def _text(file: Path) -> str:
-    if file.stat().st_size > MAX_BYTES:
-        raise InputError(f"{file} is larger than {MAX_BYTES // 10**6} MB, the limit for a roster.")
-    try:
-        return file.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{file} is not UTF-8 text. Save it as CSV UTF-8.") from None
 
 
 def _key(heading: str) -> str:

@@ -29,6 +29,7 @@ from worked_solutions.sheets.source import Place, SheetError, Text, suggestion
 from worked_solutions.sheets.steps import StepReader
 from worked_solutions.sheets.values import Recipes, Values, load_functions, place_of
 from worked_solutions.sheets.variation import Variation, read_variation
+from worked_solutions.text_files import read_within
 
 FORMAT = 1
 MAX_BYTES = 2_000_000
@@ -170,7 +171,7 @@ def load_sheets(sources: Sequence[str | Path], settings: Sequence[str] = ()) -> 
 
 def load_template(source: str | Path) -> Template:
     name, file = locate(source)
-    front, body = split_front_matter(_read(file))
+    front, body = split_front_matter(Text(read_within(file, MAX_BYTES), Place(str(file), 1)))
     fields = read_yaml(front, "the front matter").mapping()
     _check_format(fields, front.place)
     fields = read_yaml(front, "the front matter").mapping(_KEYS)
@@ -222,15 +223,6 @@ def locate(source: str | Path) -> tuple[str, Path]:
     folder = file.resolve().parent
     name = next((name for name, home in bundled.items() if home.resolve() == folder), folder.name)
     return (name if file.stem == "sheet" else file.stem), file
-
-
-def _read(file: Path) -> Text:
-    if file.stat().st_size > MAX_BYTES:
-        raise InputError(f"{file} is larger than {MAX_BYTES // 10**6} MB, the limit for a sheet.")
-    try:
-        return Text(file.read_text("utf-8-sig"), Place(str(file), 1))
-    except UnicodeDecodeError:
-        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def _check_format(fields: Mapping[str, Field], place: Place) -> None:

@@ -1,0 +1,19 @@
+"""A user's text file, or an error that says why it cannot be used."""
+
+from pathlib import Path
+
+from worked_solutions.errors import InputError
+
+
+def require_within(path: Path, max_bytes: int, *, name: str = "") -> None:
+    if path.stat().st_size > max_bytes:
+        raise InputError(f"{name or path} is larger than the limit of {max_bytes // 10**6} MB.")
+
+
+def read_within(path: Path, max_bytes: int, *, name: str = "", save_as: str = "UTF-8") -> str:
+    """Messages call the file by `name`, if there is one."""
+    require_within(path, max_bytes, name=name)
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{name or path} is not UTF-8 text. Save it as {save_as}.") from None
