@@ -16,17 +16,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from markdown_it import MarkdownIt
 from typer.main import get_command
 
+from tests.docs.manual import ROOT, fences
 from worked_solutions.cli.app import app, main
-
-ROOT = Path(__file__).parents[2]
-
-
-def fences(page):
-    return [token for token in MarkdownIt().parse(page.read_text("utf-8")) if token.type == "fence"]
-
 
 PAGES = [
     page
@@ -43,6 +36,8 @@ def run_page(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("worked_solutions.marking.classes.COMMON_SLIPS", 4)
 
     def run_command(words):
+        while "=" in words[0]:
+            monkeypatch.setenv(*words.pop(0).split("="))
         if words[0] == "pytest":
             done = subprocess.run([sys.executable, "-m", *words], capture_output=True, text=True)
             return done.returncode, done.stdout + done.stderr
@@ -75,7 +70,7 @@ def run_page(tmp_path, monkeypatch, capsys):
 def commands(block):
     for entry in re.split(r"^\$ ", block, flags=re.M)[1:]:
         line, shown = re.fullmatch(r"((?:.*\\\n)*.*)\n((?s:.*))", entry).groups()
-        if line.startswith(("worked ", "pytest ")):
+        if re.match(r"(\w+=\S+ )*(worked|pytest) ", line):
             yield line.replace("\\\n", " "), shown.strip()
 
 

@@ -7,12 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.docs.manual import block
 from worked_solutions.cli.app import main
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "authoring.md").read_text("utf-8")
-SHEET, CODE = (
-    re.search(rf"```{kind}\n(.*?)```", MANUAL, re.S)[1] for kind in ("markdown", "python")
-)
+SHEET, CODE = block("authoring.md", "title: Waiting times"), block("authoring.md", "def ")
 FIGURE = "\n::: solution\n::: figure histogram\nThe longest wait is <<longest>>.\n:::\n:::\n"
 
 

@@ -1,7 +1,9 @@
 import pytest
 
 from derive.meaning import read_together
+from numeric.witness import Tally
 from worked_solutions.judge import judge_step
+from worked_solutions.judge.decision import remembered_decision
 
 
 def step(left, operator, right, *given, variables=(), **options):
@@ -44,3 +46,14 @@ def test_two_signs_in_one_sum_are_one_slip():
     slip = step(r"\sum_{n=1}^N x_n + N \ln(ab)", "=", right, "a, b > 0", hint=True).slip
     assert slip.kind == "sign"
     assert step(r"\sum_{n=1}^N x_n + N \ln(ab)", "=", slip.repaired, "a, b > 0").same
+
+
+def test_a_remembered_decision_counts_as_much_work_as_a_new_one():
+    def work():
+        tally = Tally()
+        step(r"\sum_{n=1}^N (x_n + 1)", "=", r"\sum_{n=1}^N x_n + 1")
+        return tally.used
+
+    remembered_decision.cache_clear()
+    assert work() == work() > 0
+    assert remembered_decision.cache_info().hits

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.docs.manual import block
 from worked_solutions.bundled import bundled_sheets
 from worked_solutions.errors import InputError
 from worked_solutions.marking import mark_answer
@@ -16,7 +17,6 @@ from worked_solutions.sheets.roster import folder_for, read_roster
 from worked_solutions.sheets.variants import draw_variant
 from worked_solutions.sheets.watching import saves
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "authoring.md").read_text("utf-8")
 PAIR = "parameters: {a: 1, b: 2}\nvalues: {slope: 1 / (a - b)}\n"
 
 
@@ -67,8 +67,8 @@ def test_a_bad_section_names_its_line(sheet_of, section, complaint):
 
 
 def test_the_manuals_variants_verify(tmp_path):
-    sheet = re.search(r"```markdown\n(.*?)```", MANUAL, re.S)[1]
-    section = re.search(r"```yaml\n(variants:.*?)```", MANUAL, re.S)[1]
+    sheet = block("authoring.md", "title: Waiting times")
+    section = block("authoring.md", "variants:")
     (tmp_path / "sheet.md").write_text(sheet.replace("values:", section + "values:"), "utf-8")
     variant = load_variant(tmp_path, 1)
     assert sum(variant.values["waits"]) % 3 == 0

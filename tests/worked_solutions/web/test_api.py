@@ -1,7 +1,10 @@
+import json
+import shlex
 from dataclasses import replace
 
 import pytest
 
+from tests.docs.manual import block
 from worked_solutions.web.limits import MAX_BODY_BYTES, Limits
 
 COMPARE, CHECK = "/api/v1/compare", "/api/v1/check"
@@ -129,3 +132,13 @@ def test_the_description_holds_version_1_and_nothing_else(site):
         "Refusal": "detail",
         "Status": "",
     }
+
+
+def test_the_manuals_requests(site):
+    requests = [shlex.split(line)[3::2] for line in block("serving.md", "curl").splitlines()]
+    compared, checked = (
+        site.post(url.removeprefix("localhost:8000"), json=json.loads(body)).json()
+        for url, body in requests
+    )
+    assert compared["slip"]["kind"] == "sign"
+    assert [step["status"] for step in checked["steps"]] == ["proved"]

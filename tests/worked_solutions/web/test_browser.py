@@ -9,6 +9,8 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.docs.manual import block
+
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -152,11 +154,12 @@ def test_each_variant_keeps_its_own_answers(page, tmp_path):
 
 @pytest.mark.parametrize("format", [1, 2])
 def test_saved_answers_are_read_or_else_left_alone(page, format):
-    stored = json.dumps({"format": format, "answers": {"slope": {"text": "x", "checked": False}}})
+    stored = block("serving.md", '"format": 1').replace("1b.y", "slope")
+    stored = json.dumps(json.loads(stored) | {"format": format})
     page.evaluate("stored => localStorage.setItem('worked/sheet/quiz/', stored)", stored)
     page.reload()
     box = form(page, "slope").get_by_role("textbox")
-    expect(box).to_have_value("x" if format == 1 else "")
+    expect(box).to_have_value("ln 2 - x" if format == 1 else "")
     expect(page.get_by_role("alert")).to_have_count(format - 1)
     box.fill("y")
     is_kept = page.evaluate("localStorage.getItem('worked/sheet/quiz/')") == stored
