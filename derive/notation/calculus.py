@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
-from derive.notation import derivatives, factors, reductions, scripts
+from derive.notation import derivatives, reductions, scripts
 from derive.notation.errors import NotationError
+from derive.notation.lexicon import CLOSERS
 from derive.notation.token import Token
 from derive.notation.tree import (
     ONE,
     Chain,
-    Div,
     Dots,
     Integral,
     Listing,
     Node,
     Reduce,
-    Symbol,
 )
 
 if TYPE_CHECKING:
@@ -78,18 +78,48 @@ def _unbrace_integrand(parser: Parser) -> None:
         del parser.tokens[close], parser.tokens[parser.at]
 
 
+def _fraction_with_differential(parser: Parser) -> int | None:
+    """The first one that is no derivative, if the integrand has no differential outside it."""
+    found = None
+    for at in parser.level(parser.at):
+        token = parser.tokens[at]
+        if token.text in ("integral", "=") or (found and token.sign in ("+", "-")):
+            break
+        if _is_differential(parser, at):
+            return None
+        if not found and token.sign == "frac" and parser.token(at + 1).sign == "{":
+            middle = parser.closing(at + 1)
+            is_sum = {"+", "-"} & set(parser.signs_inside(at + 1)[1:])
+            above, below = (_is_differential(parser, middle + step) for step in (-2, 2))
+            found = at if above and not below and not is_sum else None
+    return found
+
+
+def _lift_differential(parser: Parser) -> None:
+    r"""Read `\int g \frac{f \, dx}{h}` as `\int g \cdot \frac{f}{h} dx`."""
+    if not (start := _fraction_with_differential(parser)):
+        return
+    tokens, middle = parser.tokens, parser.closing(start + 1)
+    end = parser.closing(middle + 1)
+    if (parser.token(middle + 1).sign, parser.token(end).sign) != ("{", "}"):
+        return
+    d, name = tokens[middle - 2 : middle]
+    is_alone = middle == start + 4
+    if is_alone and start == parser.at:
+        # The integrand may go on after the fraction.
+        tokens[start:middle] = [d, name, *tokens[start : start + 2], Token("number", "1", *d.span)]
+        return
+    tokens[end + 1 : end + 1] = [d, replace(name, end=parser.token(end).end)]
+    tokens[middle - 2 : middle] = [Token("number", "1", *d.span)] if is_alone else []
+    if start > parser.at and tokens[start - 1].sign in ("", *CLOSERS):
+        tokens.insert(start, Token("sign", "*", tokens[start].start, tokens[start].start))
+
+
 def _integral(parser: Parser) -> Node:
     token = parser.advance()
     lower, upper = reductions.limits(parser, indices=False)
     _unbrace_integrand(parser)
-    if (
-        parser.sign == "frac"
-        and _is_differential(parser, parser.at + 2)
-        and parser.peek(4).sign == "}"
-    ):
-        variable = Symbol(parser.peek(3).text, span=parser.peek(3).span)
-        parser.skip(5)
-        return Integral(Div(ONE, factors.tex_argument(parser)), variable, lower, upper)
+    _lift_differential(parser)
     parser.integrals += 1
     body = None if at_differential(parser) else parser.sum()
     if not at_differential(parser):

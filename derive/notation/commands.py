@@ -47,6 +47,9 @@ def read_command(scanner: Scanner) -> None:
         handler(scanner, word, start)
     elif token_of_word := whole_word(word, start, scanner.at):
         scanner.extend([token_of_word])
+    elif word in ("iint", "iiint") and not _SCRIPT.match(scanner.text, scanner.at):
+        for _ in range(word.count("i")):
+            scanner.add("function", "integral", start)
     elif word in _EDITOR_NAMES:
         scanner.add("name", _EDITOR_NAMES[word], start)
     elif word in ("R", "N", "Z", "E"):
