@@ -18,6 +18,7 @@ from derive.notation import to_text
 from derive.notation import tree as t
 
 _MAX_NODES = 60_000
+_NUMBER_SETS = tuple(f"\\mathbb{{{letter}}}" for letter in "RNZQC")
 
 
 class Lowering:
@@ -100,7 +101,7 @@ class Lowering:
             return self.filled("ones", written.indices)
         elif node.name == "\\delta" and len(node.indices) == 2:
             return self.typed(t.call("indicator", t.Chain(node.indices, ("=",))))
-        elif node.name.startswith("\\mathbb"):
+        elif node.name.startswith(_NUMBER_SETS):
             raise Unsupported(f"{to_text(node)} is a set, not a value", node)
         return None
 

@@ -37,6 +37,10 @@ def _letter(index: t.Symbol) -> str:
     return index.name.rstrip(RENAMED + "'")
 
 
+def _letter_text(index: t.Symbol) -> str:
+    return to_text(replace(index, name=_letter(index)))
+
+
 def _set_of(node: t.Reduce) -> t.Node | None:
     match node.condition:
         case t.Chain((index, members), ("in",)) if index == node.index:
@@ -51,10 +55,18 @@ class Ranges:
         self._known: dict[Hashable, Bounds] = {}
         self.sets: set[t.Key] = set()
         self._all_sets: Bounds | None = None
-        for tree in trees:
-            for node in t.walk(tree):
-                if type(node) is t.Reduce or type(node) is t.Chain:
-                    self._learn(node)
+        telling = [n for tree in trees for n in t.walk(tree) if type(n) in (t.Reduce, t.Chain)]
+        for node in telling:
+            self._learn(node)
+        for node in telling:
+            self._learn_from_zero(node)
+
+    def _learn_from_zero(self, node: t.Node) -> None:
+        """From 0 to M − 1 is a whole range too, where no other is written."""
+        match node:
+            case t.Reduce(_, t.Symbol() as index, t.ZERO, t.Add((t.Symbol(), t.Neg(t.ONE))) as end):
+                for place in _slots(index, node.body):
+                    self._known.setdefault(place, (t.ZERO, end))
 
     def _learn(self, node: t.Node) -> None:
         match node:
@@ -132,7 +144,7 @@ class Ranges:
         places = [*_slots(index, node.body), _letter(index)]
         is_index = len(places) > 1 or _letter(index) in INDEX_LETTERS
         if node.operator not in ("sum", "product") and not is_index:
-            raise Unsupported(f"I cannot take the {node.operator} over {to_text(index)}", node)
+            raise Unsupported(f"I cannot take the {node.operator} over {_letter_text(index)}", node)
         found = self._usual(index, node.body)
         if found is None:
             found = t.ONE, self._named_size(index) or self._space.sizes.unknown()
@@ -216,7 +228,7 @@ class Ranges:
                 ):
                     assert isinstance(node, t.Symbol)
                     bounds = self._known.get((node.key, position))
-                    if not bounds or index == bounds[1]:
+                    if not bounds or index in t.walk(bounds[1]):
                         continue
                     if (
                         isinstance(index, t.Number)

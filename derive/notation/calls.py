@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from derive.notation import calculus, factors, reductions, scripts
@@ -33,15 +35,19 @@ _INVERSES |= {"sinh": "arsinh", "cosh": "arcosh", "Phi": "Phi_inverse", "sigmoid
 _INVERSES |= {"logit": "sigmoid"}
 _STATISTICS = ("E", "Var", "Cov", "Corr", "SD", "median", "mode")
 _OPENERS = ("(", "[", "\\{")
+_EVENTS = re.compile(r"[A-H](?:[nuU]?[A-H])+")
+_TYPED_JOINS = {"n": "intersection", "u": "union", "U": "union"}
 
 
 def named(parser: Parser) -> Node:
     token = parser.next
     if token.text == "E" and _is_expectation(parser):
         return built_in(parser)
-    if token.text in ("\\mathbf{1}", "I") and (condition := _indicated(parser)):
-        return parser.since(token.start, Call("indicator", (condition,)))
+    if token.text in ("\\mathbf{1}", "I") and (found := indicator(parser)):
+        return found
     _move_primes_past_subscript(parser)
+    if token.text == "P" and ("P", 0) not in parser.vocabulary.values:
+        _join_events(parser)
     name, exponent = scripts.symbol(parser)
     primes = _primes_before_bracket(parser, name)
     if exponent is None and _is_function(parser, name, token) and _power_precedes_bracket(parser):
@@ -65,20 +71,43 @@ def _move_primes_past_subscript(parser: Parser) -> None:
             parser.tokens[first:end] = parser.tokens[mark:end] + parser.tokens[first:mark]
 
 
+def _join_events(parser: Parser) -> None:
+    """`P(AB)` and `P(A n B)` are P(A ∩ B), and `P(A u B)` is P(A ∪ B)."""
+    if parser.peek(1).sign != "(":
+        return
+    inside = [parser.tokens[at] for at in parser.level(parser.at + 2)]
+    events = list(takewhile(lambda token: token.sign not in ("|", "mid"), inside))
+    spelled = "".join(token.text if token.kind == "name" else " " for token in events)
+    if not _EVENTS.fullmatch(spelled):
+        return
+    joined = events[:1]
+    for before, token in pairwise(events):
+        if token.text in _TYPED_JOINS:
+            joined.append(Token("sign", _TYPED_JOINS[token.text], *token.span))
+        elif before.text in _TYPED_JOINS:
+            joined.append(token)
+        else:
+            joined += [Token("sign", "intersection", token.start, token.start), token]
+    parser.tokens[parser.at + 2 : parser.at + 2 + len(events)] = joined
+
+
 def _is_expectation(parser: Parser) -> bool:
     ahead = parser.at + 1
-    if parser.token(ahead).sign == "_":
-        ahead = 1 + (
-            parser.closing(ahead + 1) if parser.token(ahead + 1).sign == "{" else ahead + 1
-        )
+    for script in ("_", "^"):
+        if parser.token(ahead).sign == script:
+            is_group = parser.token(ahead + 1).sign == "{"
+            if script == "^" and parser.token(ahead + 1 + is_group).text != "2":
+                return False
+            ahead = 1 + (parser.closing(ahead + 1) if is_group else ahead + 1)
     following = parser.token(ahead)
     if following.sign in ("[", "\\{"):
         return True
     return following.text in ("(", "X", "Y", "Z") and ("E", 0) not in parser.vocabulary.values
 
 
-def _indicated(parser: Parser) -> Node | None:
-    """The condition in `1[x > 0]`, `I(y = k)` or `1_{x > 0}`."""
+def indicator(parser: Parser) -> Node | None:
+    """`1[x > 0]`, `I(y = k)` or `1_{x > 0}`."""
+    start = parser.next.start
     opener = parser.at + 1 + (parser.peek(1).sign == "_")
     if parser.token(opener).sign not in CLOSER:
         return None
@@ -92,7 +121,7 @@ def _indicated(parser: Parser) -> Node | None:
         if not parts:
             raise NotationError("an indicator needs a condition", node.span or parser.next.span)
         node = parts[0] if len(parts) == 1 else Logic("and", parts)
-    return node
+    return parser.since(start, Call("indicator", (node,)))
 
 
 def _is_function(parser: Parser, name: Symbol, token: Token) -> bool:
@@ -147,11 +176,14 @@ def _is_applied(parser: Parser, name: Symbol, token: Token) -> bool:
         return True
     if name.name in ("P", "p") and set(inside) & (COMPARISONS | {"in"}):
         return True
+    if name.name in ("P", "p") and "intersection" in inside:
+        # Only a plain conjunction can be set against other probabilities.
+        return set(inside) <= {"", "intersection", "mid", "|", "_", "{", "}"}
     if parser.sign != "(":
         return (
             parser.sign == "["
-            and word in ("U", "P", "D")
-            and bool({",", "mid", "||"} & set(inside))
+            and word in ("U", "P", "D", "H")
+            and (bool({",", "mid", "||"} & set(inside)) or inside.count("|") == 1)
         )
     conditional = "mid" in inside or ";" in inside or inside.count("|") % 2 == 1 or "||" in inside
     if _is_function(parser, name, token) or (conditional and inside.count("||") != 2):

@@ -39,7 +39,9 @@ def atom(parser: Parser) -> Node:
     parser.unbrace_name()
     token = parser.next
     if token.kind == "number":
-        return _number(parser)
+        opens = token.text == "1" and parser.peek(1).sign in ("\\{", "(", "_")
+        found = calls.indicator(parser) if opens and not parser.in_script else None
+        return found or _number(parser)
     if token.kind == "name":
         return calls.named(parser)
     if token.kind == "function":

@@ -11,7 +11,7 @@ from derive.notation.vocabulary import Vocabulary
 
 # Only these are looked for inside a longer run: `tr` in `atr` is more likely three letters.
 _EMBEDDED = {*NAME_WORDS, "ln", "log", "exp", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh"}
-_EMBEDDED = (_EMBEDDED | {"det", "sum"}) - {"ell", "eps"}
+_EMBEDDED = (_EMBEDDED | {"det", "sum", "Var", "Cov"}) - {"ell", "eps"}
 _LONGEST_FIRST = re.compile("|".join([*sorted(_EMBEDDED, key=len, reverse=True), "."]))
 _ACCENTED = re.compile(r"(\w+?)(hat|bar|tilde)")
 _ENGLISH = frozenset({"yes", "no", "the", "idk", "none", "true", "one", "two", "six", "ten", "lg"})
@@ -67,7 +67,7 @@ def split_letters(run: str, start: int, following: str, vocabulary: Vocabulary) 
         return [Token("name", f"\\{match[2]}{{{base}}}", start, end, typed=True)]
     if _is_acronym(run, following, vocabulary):
         return [Token("name", known, start, end, typed=True)]
-    return _pieces(run, start, vocabulary)
+    return _pieces(run, start, following, vocabulary)
 
 
 def _recased(run: str, following: str, vocabulary: Vocabulary) -> str:
@@ -130,7 +130,7 @@ def with_known_subscript(
     ]
 
 
-def _pieces(run: str, start: int, vocabulary: Vocabulary) -> list[Token]:
+def _pieces(run: str, start: int, following: str, vocabulary: Vocabulary) -> list[Token]:
     pieces = []
     for match in _LONGEST_FIRST.finditer(run):
         at, end = start + match.start(), start + match.end()
@@ -140,9 +140,10 @@ def _pieces(run: str, start: int, vocabulary: Vocabulary) -> list[Token]:
     strangers = [p for p in pieces if len(p.text) == 1 and not vocabulary.knows(p.text)]
     wordlike = run[1:].islower() and any(vowel in run.lower() for vowel in "aeiou")
     alphabetical = list(run) == sorted(set(run))
-    if run.lower() in _ENGLISH or (
-        wordlike and len(strangers) > _LONGEST_PRODUCT and not alphabetical
-    ):
+    # In `mean(x)`, letters that the question lacks spell a function.
+    is_called = following in ("(", "[") and len(pieces) == len(run) > 2 and bool(vocabulary.values)
+    is_word = wordlike and len(strangers) > (1 if is_called else _LONGEST_PRODUCT)
+    if run.lower() in _ENGLISH or (is_word and (is_called or not alphabetical)):
         return [Token("words", run, start, start + len(run))]
     return pieces
 

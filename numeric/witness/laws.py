@@ -31,7 +31,7 @@ from numeric.witness.scalars import (
     reciprocal,
     sign,
 )
-from numeric.witness.signals import OutOfReach
+from numeric.witness.signals import Irregular, OutOfReach
 
 Formula = Callable[..., Scalar]
 _INFINITY = arb.pos_inf()
@@ -87,7 +87,7 @@ def _half_way(distribution: Callable[[Scalar], Scalar]) -> Scalar:
 
 def _interior(mode: Callable[[], Scalar], *shapes: Scalar) -> Scalar:
     if any(sign(shape - 1) <= 0 for shape in shapes):
-        raise OutOfReach("a mode in it is at the end of its range, or not unique")
+        raise Irregular("a mode in it is at an end of its range unless each shape is above 1")
     return mode()
 
 

@@ -29,6 +29,10 @@ class OutOfReach(NoValue):
     """No precision would help. The argument is a clause for a person."""
 
 
+class Irregular(OutOfReach):
+    """The usual formula stops here, so agreement at other points says nothing of this one."""
+
+
 class Rejected(NoValue):
     """The point does not meet the facts."""
 

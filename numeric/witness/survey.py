@@ -13,7 +13,7 @@ from flint import ctx
 from numeric.witness.checks import Check, Finding
 from numeric.witness.relevance import outruns_facts
 from numeric.witness.scalars import Scalar
-from numeric.witness.signals import NoValue, OutOfReach, Rejected, Undefined, Unsure
+from numeric.witness.signals import Irregular, NoValue, OutOfReach, Rejected, Undefined, Unsure
 from numeric.witness.styles import Style
 from numeric.witness.world import WORK_PER_POINT, Knob, Meter, World
 
@@ -78,7 +78,7 @@ THOROUGH = Effort(
 _SLOW_ENOUGH = 6
 _ATTEMPTS = 8
 _SMALL_SIZE = 7
-_LEAST_ALLOWANCE = 6_000
+_LEAST_ALLOWANCE = 10_000
 _LOST = "a part of it is too small to show in the digits that were computed"
 _IMPRECISE = "its values are too large or too close together to compute"
 
@@ -204,6 +204,8 @@ class Survey:
                 self.is_constant = not world.knobs
                 self.unreached += 1
                 self.obstacle = self.obstacle or (failure.args or [_IMPRECISE])[0]
+                if isinstance(failure, Irregular):
+                    self.doubt = failure.args[0]
                 return World(style, random, self.meter), None
             if self._is_spent(start, wants_more=True):
                 break

@@ -107,6 +107,10 @@ def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
     """The search takes unknown functions to be unrelated, which their names may belie."""
     if not pair.step and (short := _shorthand(claim)):
         return decision.undecided(f"the question does not say what {to_text(short)} stands for")
+    if not pair.step and (means := _sample_means(pair, claim)):
+        verdict = judge_pair(replace(pair, givens=(*pair.givens, *means)))
+        said = tuple(map(to_text, means)) if verdict.same is not None else ()
+        return replace(verdict, conditions=(*said, *verdict.conditions))
     functions = [{n for n in t.walk(side) if isinstance(n, t.Apply)} for side in _sides(claim)]
     names = [{node.function.name for node in side} for side in functions]
     lopsided = set().union(*names) - names[0].intersection(*names)
@@ -133,6 +137,7 @@ def _second_thoughts(pair: Pair, claim: Claim, refutation: Verdict) -> Verdict:
     # Marginals, complements and independence tie probabilities together in further ways.
     tied = (
         added
+        or isinstance(claim, Holds)
         or bool(context.independent)
         or not all(names)
         or any(is_probability(node) for fact in context.facts for node in t.walk(fact.statement))
@@ -158,6 +163,21 @@ def _shorthand(claim: Claim) -> t.Symbol | None:
         if periodic and symbol.name in ("n", "k", "m"):
             return symbol
     return None
+
+
+def _sample_means(pair: Pair, claim: Claim) -> list[t.Node]:
+    """The usual definition of each x̄ that is free, where the x_i are summed from 1."""
+    free = {key for side in _sides(claim) for key in free_symbols(side)}
+    free -= {key for tree in (*pair.givens, *pair.variables) for key in free_symbols(tree)}
+    found: dict[t.Symbol, t.Node] = {}
+    for node in (*t.walk(pair.left), *t.walk(pair.right)):
+        match node:
+            case t.Reduce("sum", t.Symbol() as index, t.ONE, t.Symbol() as count, body):
+                for member in t.walk(body):
+                    if isinstance(member, t.Symbol) and member.indices == (index,):
+                        mean = t.Symbol(f"\\bar{{{member.name}}}", bold=member.bold)
+                        found.setdefault(mean, t.Div(replace(node, body=member), count))
+    return [t.Chain((mean, value), (":=",)) for mean, value in found.items() if mean.key in free]
 
 
 def _adds_probabilities(side: t.Node) -> bool:

@@ -233,3 +233,22 @@ def test_conventions(expected, answer, given, same):
 def test_solving_for_a_variance(answer):
     equation = r"-\frac{N}{2\sigma^2} + \frac{S}{2\sigma^4} = 0"
     assert compare(equation, answer, given="S, N > 0", variables=r"\sigma^2").same
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "given", "same"),
+    [
+        (r"\sum_{i=1}^n (x_i - \bar x)^2", "sum(x_i^2) - n xbar^2", (), True),
+        (r"\sum_{i=1}^n (x_i - \bar x)^2", "sum(x_i^2) - xbar^2", (), False),
+        (r"\frac{1}{n} \sum_{i=1}^n x_i", "mean(x)", (), None),
+        (r"\mathrm{Cov}(aX, Y)", "aCov(X, Y)", (), True),
+        (r"P(A \mid B)", "P(B n A)/P(B)", (), True),
+        (r"P(A \mid B)", "P(B n A)/P(A)", (), False),
+        (r"P(A \cup B)", "P(B u A)", (), None),
+        (r"\mathrm{mode}(X)", "(a - 1)/b", [r"X \sim \mathrm{Gamma}(a, b)"], None),
+        (r"\mathrm{mode}(X)", "(a - 1)/b", [r"X \sim \mathrm{Gamma}(a, b)", "a > 1"], True),
+        (r"1\{\sum_{i=1}^N x_i > 30\}", "0", [r"x_i \in \{0, 1\}"], False),
+    ],
+)
+def test_shorthands_and_edges_of_statistics(expected, answer, given, same):
+    assert compare(expected, answer, given=given).same is same
