@@ -47,7 +47,10 @@ class Cue(Enum):
         r"|model|find"
     )
     # A fact in words that the step may rest on.
-    REASON = r"since|because|the fact that|by (?:symmetry|assumption|construction|hypothesis)"
+    REASON = (
+        r"since|because|the fact that|by (?:symmetry|assumption|construction|hypothesis)"
+        r"|pad(?:s|ded|ding)?|augment\w*|append(?:s|ed|ing)?"
+    )
     UNIVERSAL = r"for (?:any|all|every)|identity|identically|always"
     REWRITING = (
         r"expand\w*|simplif\w+|rearrang\w+|rewrit\w+|collect\w+|factori[sz]\w+|factoring|cancel\w*"

@@ -174,3 +174,72 @@ def test_the_physics_packages_derivatives_are_read():
 
 def test_a_covariance_written_as_sigma_may_be_negative():
     assert "proved" not in statuses(r"$$a = |\sigma_{XY}| = \sigma_{XY}$$")
+
+
+POSTERIOR = r"p(\lambda \mid y) \propto \lambda^y e^{-\lambda} \lambda^{a-1} e^{-b\lambda} \propto "
+SAMPLE = r"Let $X_1, \ldots, X_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$."
+CHAIN = r"P = \begin{bmatrix} 0.7 & 0.3 \\ 0.4 & 0.6 \end{bmatrix}"
+
+
+@pytest.mark.parametrize(
+    ("words", "formula"),
+    [
+        ("", POSTERIOR + r"\lambda^{y + a ⟪- 1¦⟫} e^{-(b + 1)\lambda}"),
+        ("", POSTERIOR + r"\lambda^{y + a - 1} e^{-(b ⟪+¦-⟫ 1)\lambda}"),
+        ("", POSTERIOR + r"\mathrm{Gamma}(a + y⟪¦ - 1⟫, b + 1)"),
+        ("", r"p(y \mid \mu) \propto e^{-\mu} \mu^y / y! \propto e^{⟪-¦⟫\mu} \mu^y"),
+        (r"Let $\sigma(z) = 1/(1+e^{-z})$.", r"\sigma'(z) = ⟪¦-⟫\frac{e^{-z}}{(1+e^{-z})^2}"),
+        (
+            "For random variables $X$ and $Y$ and constants $a$, $b$:",
+            r"v = \mathrm{Cov}(aX, bY + X) = ab\mathrm{Cov}(X, Y) ⟪+¦-⟫ a\mathrm{Var}(X)",
+        ),
+        (SAMPLE, r"v = \mathrm{Var}(\frac1n \sum_{i=1}^n X_i) = \frac{\sigma^2}{n⟪¦^2⟫}"),
+        (
+            f"With ${CHAIN}$,",
+            r"Q = P P = \begin{bmatrix} ⟪0.61 & 0.39¦0.49 & 0.09⟫ \\ 0.52 & 0.48 \end{bmatrix}",
+        ),
+        (
+            r"With $F(w) = \sum_{j=0}^{M-1} c_j \ln w_j$,",
+            r"\frac{\partial F}{\partial w_j} = ⟪¦-⟫\frac{c_j}{w_j}",
+        ),
+        (
+            "Setting the score to zero,",
+            r"k/p - (n-k)/(1-p) &= 0 \\ k(1-p) &= (n-k)p \\ k - kp &= np ⟪-¦+⟫ kp",
+        ),
+        ("$$H = 1/3 + 1/3$$", r"H \approx ⟪0.67¦0.92⟫"),
+        (
+            "",
+            r"f = \mathbb{X}^T (\mathbb{X} b - y) = \mathbb{X}^T \mathbb{X} b ⟪-¦+⟫ \mathbb{X}^T y",
+        ),
+    ],
+)
+def test_a_last_step_is_confirmed_and_its_slip_refuted(words, formula):
+    right, wrong = (statuses(SLIP.sub(each, f"{words}\n$${formula}$$")) for each in (r"\1", r"\2"))
+    assert right[-1] in ("proved", "tested", "rounded")
+    assert wrong[-1] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$f = \theta^k \theta^{a-1} \propto \theta^{k+a}$$",
+        r"$$p(\mu, \tau \mid x) \propto \tau e^{-\tau (x - \mu)^2} \propto e^{-\tau (x - \mu)^2}$$",
+        r"$$f = d(b^T \Sigma^{-1} b) = b^T \Sigma^{-1} (d\Sigma) \Sigma^{-1} b$$",
+        r"$$f = b^T d\Sigma^{-1} b = -b^T \Sigma^{-1} (d\Sigma) \Sigma^{-1} b$$",
+        r"$$m = \sum_{i=1}^n y_i = \sum_{i=1}^n 1\{y_i = 1\}$$",
+        r"We pad $y$ with zeros. $$R = \sum_{i=1}^{n+q} y_i^2 = \sum_{i=1}^n y_i^2$$",
+        r"$$S = n^2 + n = O(n^2)$$",
+    ],
+)
+def test_a_step_with_a_true_and_a_false_reading_stays_open(text):
+    assert statuses(text)[-1] == "undecided"
+
+
+def test_a_tuple_ends_with_its_section():
+    step = r"$$S = \sum_{t=1}^n y_t - (n - k) \bar y = k \bar y$$"
+    assert statuses(f"Let $k = (k_1, k_2)$.\n\n# Next\n\n{step}")[-1] == "proved"
+
+
+def test_a_counterexample_gives_no_value_to_a_mean_of_its_own_values():
+    text = r"$$S = \sum_{i=1}^n x_i^2 - 2n\bar x^2 + n\bar x^2 = \sum_{i=1}^n x_i^2 - \bar x^2$$"
+    assert "x̄" not in dict(check_text(text).first_wrong.counterexample.point)

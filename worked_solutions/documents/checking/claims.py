@@ -39,6 +39,8 @@ def no_claim(evidence: Evidence) -> Excuse | None:
     """An opening sign may state a condition, and a second value may be a new definition."""
     if evidence.bridged or (evidence.step.variables and evidence.step.up_to is None):
         return None
+    if _evaluates_the_last_line(evidence):
+        return None
     if evidence.case.standing is Standing.RESTATEMENT and not _restates_a_definition(evidence):
         rewrites = Cue.REWRITING in evidence.cues and not evidence.cues & {
             Cue.SPECIAL_CASE,
@@ -60,6 +62,13 @@ def no_claim(evidence: Evidence) -> Excuse | None:
             or Excuse("It is no identity; it may be a condition.")
         )
     return None
+
+
+def _evaluates_the_last_line(evidence: Evidence) -> bool:
+    """`H ≈ 0.92`, straight after arithmetic for H."""
+    value = evidence.reading.left
+    is_arithmetic = not quantities(value) and not is_constant(value)
+    return evidence.step.operator == "approx" and evidence.case.line.repeats and is_arithmetic
 
 
 def _restates_a_definition(evidence: Evidence) -> bool:

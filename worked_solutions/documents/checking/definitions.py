@@ -123,10 +123,10 @@ class Definitions:
         self._by_key.pop(key_of(head), None)
 
     def get(self, key: Hashable, section: int) -> Definition | None:
-        """A number belongs to its question; a formula is carried on."""
+        """A number or a tuple belongs to its question; a formula is carried on."""
         found = self._by_key.get(key)
-        if found and found.section not in (None, section) and found.is_numeric:
-            return None
+        if found and found.section not in (None, section):
+            return None if found.is_numeric or isinstance(found.body, Listing) else found
         return found
 
 

@@ -12,7 +12,7 @@ _FORMULA = r"⟦\d+⟧"
 _SUBJECTS = rf"{_FORMULA}(?:(?: ?, ?(?:and )?| and ){_FORMULA})*"
 _NOUN = r"matri(?:x|ces)|vectors?|variables?|observations|constants?|integers?|covariance"
 _STOP = r"and|or|of|with|the|an?|is|are|be|by|for|to|in|on|that|where|if|then|let|as|from|not"
-_ADJECTIVES = rf"(?:(?!(?:{_STOP})\b)(?:{_FORMULA} ?)?[\w.-]*,? ){{0,5}}"
+_ADJECTIVES = rf"(?:(?!(?:{_FORMULA} )?(?:{_STOP})\b)(?:{_FORMULA} ?)?[\w.-]*,? ){{0,5}}"
 _WORD = rf"(?:{_FORMULA}|[\w-]|\.(?=\w))++"
 _DESCRIBED = (
     re.compile(
@@ -22,12 +22,18 @@ _DESCRIBED = (
     re.compile(rf"(?<![\w-])(?P<description>{_ADJECTIVES}(?:{_NOUN})) (?P<subjects>{_SUBJECTS})"),
 )
 _MOMENTS = re.compile(
-    rf"(?P<subject>{_FORMULA})(?: be| is)?(?: an?)?(?: {_FORMULA} ?-dimensional)?[a-z ]{{0,30}}"
+    rf"(?P<subject>{_FORMULA})(?: be| is)?(?: an?)?(?: {_FORMULA} ?-dimensional)?"
+    r"(?P<description>(?:[a-z ,]|i\.i\.d\.?\\?){0,60})"
     rf" (?:with|has|have) mean (?P<mean>{_FORMULA}|zero)"
     rf"(?: and (?P<kind>variance|covariance)(?: matrix)? (?P<spread>{_FORMULA}))?"
 )
 _NAME = r"(?:\\[A-Za-z]+(?:\s*\{(?:[^{}]|\{[^{}]*\})*\}| [A-Za-z])?|[A-Za-z])(?:_(?:\w|\{\w+\}))?"
 _PLAIN_NAMES = re.compile(rf"\s*({_NAME}(?:\s*,\s*{_NAME})*)\s*(?:\\in\b.*)?", re.S)
+# X_1, …, X_n
+_FAMILY = re.compile(r"\s*(\\?[A-Za-z]+)_\{?1\}?\s*,.*(?:\\[lc]?dots|\.\.\.).*", re.S)
+_INDEPENDENT = re.compile(
+    r"(?<!linearly )(?<!conditionally )(?<!not )\b(?:independent\b|i\.?i\.?d\b|random sample)"
+)
 _PROPERTIES = {
     r"positive[ -]semi-?definite": r"{} \succeq 0",
     r"positive[ -]definite|covariance matri": r"{} \succ 0",
@@ -61,12 +67,16 @@ def described_givens(words: str, formulas: Sequence[Formula]) -> Iterator[tuple[
             yield given, subjects[0]
     for found in _MOMENTS.finditer(words):
         (subject,) = marked(found["subject"])
-        if _PLAIN_NAMES.fullmatch(subject.text) and "," not in subject.text:
+        family = _FAMILY.fullmatch(subject.text)
+        name = f"{family[1]}_i" if family else subject.text
+        if _PLAIN_NAMES.fullmatch(name) and "," not in name:
             mean = "0" if found["mean"] == "zero" else marked(found["mean"])[0].text
-            yield rf"\mathbb{{E}}[{subject.text}] = {mean}", subject
+            yield rf"\mathbb{{E}}[{name}] = {mean}", subject
             for spread in marked(found["spread"] or ""):
                 moment = "Var" if found["kind"] == "variance" else "Cov"
-                yield rf"\operatorname{{{moment}}}({subject.text}) = {spread.text}", subject
+                yield rf"\operatorname{{{moment}}}({name}) = {spread.text}", subject
+            if family and _INDEPENDENT.search(found["description"]):
+                yield rf"{name} \text{{ independent}}", subject
 
 
 def _shape(description: str, sizes: Sequence[str]) -> str | None:
@@ -84,7 +94,5 @@ def _givens(names: Sequence[str], description: str, shape: str | None) -> Iterat
         for pattern, given in _PROPERTIES.items():
             if re.search(pattern, description):
                 yield given.format(name)
-    if len(names) > 1 and re.search(
-        r"(?<!linearly )(?<!conditionally )\bindependent\b", description
-    ):
+    if len(names) > 1 and _INDEPENDENT.search(description):
         yield rf"{', '.join(names)} \text{{ independent}}"

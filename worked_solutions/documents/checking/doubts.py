@@ -10,17 +10,29 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.notation.tree import Add, Apply, Call, Div, Mul, Number, Symbol, call, minus, walk
+from derive.notation.tree import (
+    Add,
+    Apply,
+    Call,
+    Div,
+    Matrix,
+    Mul,
+    Node,
+    Number,
+    Symbol,
+    call,
+    minus,
+    walk,
+)
 from worked_solutions.documents.checking.claims import no_claim
 from worked_solutions.documents.checking.evidence import Evidence, Excuse, Standing
 from worked_solutions.documents.checking.leaning import hidden, leans
-from worked_solutions.documents.checking.names import only_in, quantities
+from worked_solutions.documents.checking.names import is_order, only_in, quantities
 from worked_solutions.documents.checking.second_looks import rescued
 from worked_solutions.documents.prose import Cue
 
 _REVERSED = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 _IMAGINARY = frozenset(map(Symbol, ("i", "j", r"\mathrm{i}")))
-_ORDERS = frozenset({"o", "O", r"\mathcal{O}"})
 _ORDER_WRITTEN = re.compile(r"(?<![A-Za-z_])[oO](?:_[pP])?\}?\s*(?:\\[A-Za-z]+)?\(")
 _ROUGHLY = {"=": Fraction(1, 50), "approx": Fraction(1, 5)}
 
@@ -75,8 +87,9 @@ def _inexact(evidence: Evidence) -> Excuse | None:
     """Inequalities, approximations and arithmetic on rounded numbers."""
     operator, reading = evidence.step.operator, evidence.reading
     numeric = not quantities(reading.left, reading.right)
-    applied = {node.function.name for node in reading.nodes() if isinstance(node, Apply)}
-    if applied & _ORDERS or _ORDER_WRITTEN.search(evidence.case.line.formula.text):
+    if any(map(is_order, reading.nodes())) or _ORDER_WRITTEN.search(
+        evidence.case.line.formula.text
+    ):
         return Excuse("Orders of magnitude, O and o, are not checked.")
     if Cue.APPROXIMATION in evidence.cues and not numeric and not evidence.bridged:
         return Excuse("It is not exact, and the text speaks of approximating.")
@@ -97,8 +110,17 @@ def _is_far_out(evidence: Evidence) -> bool:
     """By more than rounding at earlier steps, or cutting off the last digit, would explain."""
     reading, written = evidence.reading, evidence.step.right
     digit = (written.last_place if isinstance(written, Number) else None) or Fraction(0)
-    share = Mul((Number(_ROUGHLY[reading.operator]), call("abs", reading.right)))
-    gap = call("abs", minus(reading.left, reading.right))
+    if isinstance(written, Matrix):
+        places = (n.last_place for n in walk(written) if isinstance(n, Number) and n.last_place)
+        digit = sum(places, digit)
+
+    def magnitude(node: Node) -> Node:
+        if isinstance(written, Matrix):
+            return call("sqrt", call("trace", Mul((call("transpose", node), node))))
+        return call("abs", node)
+
+    share = Mul((Number(_ROUGHLY[reading.operator]), magnitude(reading.right)))
+    gap = magnitude(minus(reading.left, reading.right))
     beyond = replace(reading, left=gap, operator=">", right=Add((share, Number(digit))))
     return evidence.trial.verdict(beyond).same is True
 

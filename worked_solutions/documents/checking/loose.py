@@ -19,18 +19,22 @@ from derive.notation.tree import (
     walk,
 )
 from worked_solutions.documents.checking.lines import parameters
-from worked_solutions.documents.checking.names import is_probability, member, only_in, quantities
+from worked_solutions.documents.checking.names import law_name, member, only_in, quantities, symbols
 from worked_solutions.documents.checking.readings import Reading
 
 _CONSTANT = re.compile(r"(?:\\mathrm\{)?(?:const|cst|cte)\w*\.?\}?", re.I)
+_PARAMETER = re.compile(r"\\[A-Za-z]+|[wWp]")
 _MOST_VARIABLES = 4
+# With no head to say what varies, the first of these that both sides hold.
+_USUAL_VARIABLES = tuple(map(Symbol, (r"\theta", "x", r"\mu", r"\lambda", "w", r"\beta", "p")))
 
 
 def loosened(step: Reading, head: Node | None) -> list[Reading]:
     """The readings of which one must hold, the likeliest first; just `step` if it is exact."""
     left, right = step.left, step.right
     if step.operator == "propto":
-        return up_to(replace(step, operator="=", up_to="scale"), head)
+        left, right = _as_density(left, head), _as_density(right, head)
+        return up_to(replace(step, left=left, operator="=", right=right, up_to="scale"), head)
     if step.operator != "=":
         return [step]
     bare = replace(step, left=_without_constant(left, right), right=_without_constant(right, left))
@@ -40,14 +44,29 @@ def loosened(step: Reading, head: Node | None) -> list[Reading]:
 
 
 def up_to(step: Reading, head: Node | None) -> list[Reading]:
-    """`step` with each guess at what the factor or term may not depend on."""
+    """`step` with each likely guess at what the factor or term may not depend on."""
+    return _varying(step, _guesses(step, head)[0]) or [step]
+
+
+def up_to_otherwise(step: Reading, head: Node | None) -> list[Reading]:
+    """With one name varying alone. Many a wrong step holds so, and this earns no tick."""
+    return _varying(step, [[name] for name in _guesses(step, head)[1]])
+
+
+def _guesses(step: Reading, head: Node | None) -> tuple[list[list[Node]], list[Node]]:
+    """The likely sets of variables, and every name that may be one."""
     left, right = quantities(step.left), quantities(step.right)
+    groups = [[q for q in group if not only_in([q], right)] for group in variables_of(head)]
+    if any(groups):
+        return groups, [name for group in groups for name in group]
     shared = [q for q in right if isinstance(q, Symbol) and not only_in([q], left)]
-    named = [q for q in variables_of(head) if not only_in([q], right)]
-    guesses = [named, *([q] for q in named)] if named else [shared, *([q] for q in shared)]
+    usual: list[Node] = [name for name in _USUAL_VARIABLES if name in shared]
+    return [[*shared], usual[:1]], [*shared]
+
+
+def _varying(step: Reading, guesses: list[list[Node]]) -> list[Reading]:
     distinct = dict.fromkeys(tuple(map(member, guess)) for guess in guesses if guess)
-    readings = [replace(step, variables=variables) for variables in distinct]
-    return readings[: _MOST_VARIABLES + 1] or [step]
+    return [replace(step, variables=variables) for variables in distinct][:_MOST_VARIABLES]
 
 
 def sufficient(step: Reading) -> list[Reading]:
@@ -73,15 +92,33 @@ def _same_optimum(step: Reading) -> list[Reading]:
     return [replace(plain, up_to="constant"), replace(plain, up_to="positive_scale"), logged]
 
 
-def variables_of(head: Node | None) -> list[Node]:
-    """θ in `p(θ | y)`, `ln p(θ | y)` or `L(θ)`."""
+def variables_of(head: Node | None) -> list[list[Node]]:
+    """What a head may be a function of: θ in `p(θ | y)`, `ln p(θ | y)` or `L(θ)`."""
     while isinstance(head, (Call, Neg)):
         head = head.operand if isinstance(head, Neg) else head.arguments[0]
     if not isinstance(head, Apply):
         return []
-    before_bar = [argument for argument in head.arguments if not isinstance(argument, Call)]
-    # A likelihood, p(y | θ), is as often taken as a function of θ.
-    return quantities(*before_bar, *(parameters(head) if is_probability(head) else ()))
+    before = quantities(*(each for each in head.arguments if not isinstance(each, Call)))
+    after = only_in(quantities(*parameters(head)), before)
+    # A likelihood, p(y | θ), is as often taken as a function of θ; a posterior never of y.
+    is_likelihood = not any(map(_is_parameter, before))
+    groups = [before, [*filter(_is_parameter, after)] or after] if is_likelihood else [before]
+    return [group for group in groups if group]
+
+
+def _is_parameter(name: Node) -> bool:
+    return isinstance(name, Symbol) and bool(_PARAMETER.fullmatch(name.name))
+
+
+def _as_density(side: Node, head: Node | None) -> Node:
+    """After `p(θ | y) ∝`, a law such as `Gamma(a, b)` stands for its density at θ."""
+    name, variables = law_name(side), variables_of(head)
+    if not (name and isinstance(side, Apply) and variables and len(variables[0]) == 1):
+        return side
+    (variable,) = variables[0]
+    if not only_in([variable], symbols(side)) or parameters(side) != list(side.arguments):
+        return side
+    return replace(side, arguments=(member(variable), Call("given", side.arguments)))
 
 
 def _without_constant(side: Node, other: Node) -> Node:

@@ -33,6 +33,7 @@ from derive.notation.tree import (
 )
 
 ANY_INDEX = Symbol("•")
+D = Symbol("d")
 STATISTICS = frozenset({"E", "Var", "Cov", "Corr", "SD", "median", "mode"})
 _INDEX_LETTERS = frozenset("ijklmnt")
 _CONSTANTS = frozenset(map(Symbol, ("e", r"\pi", "I", r"\mathbf{1}", r"\mathbf{0}", r"\top")))
@@ -81,6 +82,10 @@ def is_probability(node: Node) -> bool:
     return isinstance(node, Apply) and node.function.name in _PROBABILITIES
 
 
+def is_order(node: Node) -> bool:
+    return isinstance(node, Apply) and node.function.name in ("o", "O", r"\mathcal{O}")
+
+
 def is_statistic(node: Node) -> bool:
     return isinstance(node, Call) and node.function in STATISTICS
 
@@ -123,6 +128,17 @@ def is_opaque(node: Node) -> bool:
         return False
     inside = symbols(node.body)
     return bool(inside) and all(symbol.name != variable.name for symbol in inside)
+
+
+def has_differentials(*trees: Node) -> bool:
+    """Each d stands before something, and one stands inside a product, where no number would."""
+    nodes = [node for tree in trees for node in walk(tree)]
+    products = [node.factors for node in nodes if isinstance(node, Mul)]
+    inner = any(
+        D in factors[1:] or any(isinstance(f, Mul) and f.factors[0] == D for f in factors)
+        for factors in ([f for f in each if not is_constant(f)] for each in products)
+    )
+    return inner and sum(factors[:-1].count(D) for factors in products) == nodes.count(D)
 
 
 def symbols(*trees: Node) -> list[Symbol]:

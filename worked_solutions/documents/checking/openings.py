@@ -10,6 +10,7 @@ from worked_solutions.documents.checking.names import (
     is_accented,
     is_constant,
     is_opaque,
+    is_order,
     is_probability,
     is_statistic,
     name_of,
@@ -74,7 +75,8 @@ def _unconfirmed_opening(
     left, right = tree_of(link.left), tree_of(link.right)
     earlier = next((d for d in finding.reading.definitions if key_of(d.head) == key_of(left)), None)
     restates = earlier is not None and (names or earlier.head == left)
-    if names and not restates and not finding.reading.definitions:
+    is_slope = isinstance(left, Apply) and left.primes > 0 and finding.fails
+    if names and not (restates or is_slope or finding.reading.definitions):
         return _new_name(chain, link, statement)
     if not names and (step := names_on_the_right(chain, link)):
         return step
@@ -132,7 +134,7 @@ def names_on_the_right(chain: ChainState, link: Link) -> Step | None:
             or is_statistic(tree_of(link.left))
         ):
             return None
-    elif not isinstance(name, Apply) or is_name(link.left.tree):
+    elif not isinstance(name, Apply) or is_name(link.left.tree) or is_order(name):
         return None
     chain.bind(name, [link.left])
     return chain.wording.plain(link, "assumed", f"It says what {shown(name)} is.")

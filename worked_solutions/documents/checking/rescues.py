@@ -18,6 +18,7 @@ from derive.notation.tree import (
     Add,
     Apply,
     Call,
+    Chain,
     Derivative,
     Div,
     Mul,
@@ -120,6 +121,8 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
         ("binary", r"@ \in \{-1, 1\}", scalars),
     ):
         yield from each(template, subjects, word) if word in named else ()
+    for values in (r"\{0, 1\}", r"\{-1, 1\}"):
+        yield from each(rf"@ \in {values}", [n for n in scalars if n in _tested(reading)])
     for total, family in _totals(reading, families):
         if "weights" in named or family.name in _WEIGHTS or name_of(family) in free:
             yield [f"{total} = 1"]
@@ -132,6 +135,12 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
     if len(indices := _free_indices(reading)) == 2:
         yield from ([f" {sign} ".join(indices)] for sign in (r"\neq", "="))
     yield from _about_randomness(reading, names, context)
+
+
+def _tested(reading: Reading) -> list[Symbol]:
+    """Names that are asked to equal something, as in 1{y = 1}: most likely they are labels."""
+    tests = (n for n in reading.nodes() if isinstance(n, Chain) and n.operators == ("=",))
+    return [] if reading.operator in ("iff", "implies") else symbols(*tests)
 
 
 def _is_gamma(node: Node) -> bool:

@@ -6,12 +6,15 @@ from dataclasses import replace
 
 from derive.notation.tree import Chain, Node
 from worked_solutions.documents.checking.doubts import find_excuse
-from worked_solutions.documents.checking.evidence import Case, Excuse, Standing
+from worked_solutions.documents.checking.evidence import TELLING, Case, Evidence, Excuse, Standing
 from worked_solutions.documents.checking.lines import Term
-from worked_solutions.documents.checking.solving import equation_of
+from worked_solutions.documents.checking.names import size
+from worked_solutions.documents.checking.solving import Row, equation_of
 from worked_solutions.documents.checking.state import ChainState
 from worked_solutions.documents.checking.wording import Link
 from worked_solutions.documents.results import Step
+
+_LONG_ROW = 10
 
 
 def solved(
@@ -22,7 +25,9 @@ def solved(
         return None
     row, finding = found
     chain.binds_head, chain.anchor = names and isinstance(statement, Chain), link.right
-    chain.tools.solver.remember(statement, chain.line, chain.span_of(link), defines=row.defines)
+    chain.tools.solver.remember(
+        statement, chain.line, chain.span_of(link), defines=row.defines, is_derived=True
+    )
     how = "has the same solutions as" if operator == "iff" else "follows from"
     return chain.wording.confirmed(link, finding, f"It {how} {chain.wording.line_of(row.span)}.")
 
@@ -50,11 +55,11 @@ def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:
     bridged = (
         after is not None and solver.compare(row, after, chain.later, chain.reader, "iff").holds
     )
-    if not (bridged or solver.is_derivation(row, statement, run)):
-        return None
     whole = _whole(link)
     standing = Standing.BRIDGED if bridged else Standing.CONTINUATION
     evidence = chain.evidence(Case(finding, chain.line, whole, whole, standing))
+    if not (bridged or solver.is_derivation(row, statement, run) or _is_a_slip(row, evidence)):
+        return None
     where = chain.wording.line_of(row.span)
     if backward.same or (backward.same is None and not bridged):
         kept = "keeps only some solutions of" if backward.same else "was not shown to follow from"
@@ -67,6 +72,15 @@ def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:
         return chain.wording.plain(link, "undecided", excuse.message, excuse.needs)
     finding = chain.tools.trial.for_showing(finding)
     return chain.wording.refuted(link, finding, finding.verdict, whole, row.span)
+
+
+def _is_a_slip(row: Row, evidence: Evidence) -> bool:
+    """Part-way through a run, a long row that one small edit would mend is no new equation."""
+    reading = evidence.reading
+    is_long = min(size(reading.left), size(reading.right)) >= _LONG_ROW
+    line = evidence.case.line
+    is_next = row.is_derived and (line.formula is row.line.formula or not line.lead_in)
+    return is_next and is_long and not any(reading.unexplained()) and evidence.has_slip(TELLING)
 
 
 def _whole(link: Link) -> Term:

@@ -7,11 +7,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.notation import readings
-from derive.notation.tree import Symbol
+from derive.notation.tree import Node, Symbol
 from numeric.witness import Tally
 from worked_solutions.documents.checking.evidence import TELLING, Evidence, Excuse
-from worked_solutions.documents.checking.loose import up_to
-from worked_solutions.documents.checking.names import member, only_in, quantities, sizes, symbols
+from worked_solutions.documents.checking.loose import up_to, up_to_otherwise
+from worked_solutions.documents.checking.names import (
+    member,
+    only_in,
+    quantities,
+    shown,
+    sizes,
+    symbols,
+)
+from worked_solutions.documents.checking.readings import Reading
 from worked_solutions.documents.checking.rescues import Rescue, rescues
 from worked_solutions.documents.prose import Cue
 
@@ -40,6 +48,9 @@ def rescued(evidence: Evidence) -> Excuse | None:
 def _rescues(evidence: Evidence) -> Iterator[Rescue]:
     step, reading, case = evidence.step, evidence.reading, evidence.case
     text = f"{case.left.text} {case.right.text}"
+    head = case.line.terms[0].tree
+    for loose in up_to_otherwise(reading, head) if step.up_to else ():
+        yield Rescue(loose, f"only {shown(loose.variables[0])} varies")
     yield from rescues(reading, evidence.trial.context(reading), evidence.named, text)
     yield Rescue(evidence.reader.with_numbers(step), "the names have the values given earlier")
     yield Rescue(evidence.reader.as_written(step), "the names defined earlier are held fixed")
@@ -49,7 +60,7 @@ def _rescues(evidence: Evidence) -> Iterator[Rescue]:
         if not step.variables and not only_in(symbols(condition), reading.names):
             yield Rescue(reading.assuming([condition]), "the condition being solved is met")
     if step.operator == "=" and not step.up_to and _is_a_log_likelihood(evidence):
-        for loose in up_to(replace(reading, up_to="constant"), case.line.terms[0].tree)[:2]:
+        for loose in _up_to_anything(replace(reading, up_to="constant"), head)[:3]:
             yield Rescue(loose, "constants are left out")
         everything = [
             q for q in quantities(reading.right) if q not in sizes(reading.left) | _COUNTS
@@ -58,15 +69,20 @@ def _rescues(evidence: Evidence) -> Iterator[Rescue]:
         yield Rescue(loose, "constants are left out")
     if Cue.UP_TO_CONSTANT in evidence.cues and step.operator == "=" and not step.up_to:
         for kind in ("constant", "positive_scale"):
-            for loose in up_to(replace(reading, up_to=kind), case.line.terms[0].tree):
+            for loose in _up_to_anything(replace(reading, up_to=kind), head):
                 yield Rescue(loose, "constants are left out")
     yield from _other_parses(evidence)
+
+
+def _up_to_anything(reading: Reading, head: Node | None) -> list[Reading]:
+    return list(dict.fromkeys([*up_to(reading, head), *up_to_otherwise(reading, head)]))
 
 
 def _is_a_log_likelihood(evidence: Evidence) -> bool:
     """Its constant terms are often dropped without a word. A wrong sign is another matter."""
     named = _LOG_LIKELIHOOD.match(evidence.case.line.terms[0].text)
-    return bool(named) and not evidence.bridged and not evidence.has_slip(TELLING)
+    varies = bool(quantities(evidence.reading.right))
+    return bool(named) and varies and not evidence.bridged and not evidence.has_slip(TELLING)
 
 
 def _other_parses(evidence: Evidence) -> Iterator[Rescue]:

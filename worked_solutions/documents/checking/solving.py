@@ -51,6 +51,8 @@ class Row:
     # It only says what a name stands for.
     defines: bool = False
     is_wrong: bool = False
+    # It was shown to follow from a row before it.
+    is_derived: bool = False
 
 
 class Solver:
@@ -71,6 +73,7 @@ class Solver:
         *,
         defines: bool = False,
         is_wrong: bool = False,
+        is_derived: bool = False,
     ) -> None:
         derivative = next((n for n in walk(statement) if isinstance(n, Derivative)), None)
         variable = varied(derivative) if derivative else None
@@ -79,7 +82,8 @@ class Solver:
             _plain(variable) if isinstance(variable, Symbol) else last.unknown if last else None
         )
         is_wrong |= derivative is not None and line.section == self._doubted_section
-        self._rows.append(Row(without_spans(statement), line, span, unknown, defines, is_wrong))
+        bare = without_spans(statement)
+        self._rows.append(Row(bare, line, span, unknown, defines, is_wrong, is_derived))
 
     def follows(
         self, statement: Node, line: Line, later: Sequence[Line], reader: Reader, operator: str

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from derive.meaning import MeaningError, interpret
@@ -26,13 +26,19 @@ from derive.notation.tree import (
     map_children,
     walk,
 )
+from worked_solutions.documents.checking.definitions import Definition
 from worked_solutions.documents.checking.names import (
+    D,
+    has_differentials,
     is_index_letter,
     is_opaque,
     is_probability,
     is_statistic,
     is_unknown_function,
     law_name,
+    only_in,
+    quantities,
+    symbols,
 )
 from worked_solutions.documents.checking.readings import Reader, Reading
 from worked_solutions.documents.checking.shapes import suggests_shapes, with_usual_shapes
@@ -77,6 +83,12 @@ class Trial:
         finding = self._climb(step, reader)
         for reading in () if finding.holds else self._second_chances(finding, reader):
             if (verdict := self.verdict(reading)).same:
+                return Finding(step, reading, verdict)
+        has_moments = any(map(is_statistic, finding.reading.nodes()))
+        if finding.fails and has_moments and finding.reading.unexplained()[1]:
+            # The names that appear may be moments that the text stated.
+            reading = reader.constrained(finding.reading) or finding.reading
+            if (verdict := self.verdict(reading)).same is False:
                 return Finding(step, reading, verdict)
         if finding.verdict.same is None and step.operator == "=" and step.up_to is None:
             return self.by_parts(step, reader) or finding
@@ -145,6 +157,8 @@ class Trial:
 
     def _ask(self, reading: Reading, *, hint: bool, shrink: bool = False) -> Verdict:
         reading = reading.with_sides(_as_quantity)
+        if has_differentials(reading.left, reading.right) and only_in([D], reading.declared):
+            return undecided("its d may be a differential, and those are not checked")
         if reading.operator in ("iff", "implies") and _is_hard_to_solve(reading):
             return self._by_moving_terms(reading)
         try:
@@ -183,7 +197,8 @@ class Trial:
             findings.append(Finding(step, reading, self.verdict(reading)))
             if findings[-1].holds:
                 break
-        fair = (each for each in findings if each.fails and _is_self_contained(each.reading))
+        tied = findings[-1].reading.definitions
+        fair = (each for each in findings if each.fails and _is_self_contained(each.reading, tied))
         return next(fair, findings[-1]) if findings[-1].fails else findings[-1]
 
     def by_parts(self, step: Reading, reader: Reader, depth: int = _MAX_PEELING) -> Finding | None:
@@ -222,7 +237,13 @@ def _on_one_side(statement: Node) -> Node | None:
     return None
 
 
-def _is_self_contained(reading: Reading) -> bool:
+def _is_self_contained(reading: Reading, definitions: Sequence[Definition]) -> bool:
+    """A point that gave x̄ a value beside those of the x_i would be no counterexample."""
+    names = reading.names
+    for each in definitions:
+        is_free = isinstance(each.head, Symbol) and not only_in(symbols(each.head), names)
+        if is_free and only_in(parts := quantities(each.body), names) != parts:
+            return False
     return not any(reading.unexplained()) and not any(map(is_unknown_function, reading.nodes()))
 
 

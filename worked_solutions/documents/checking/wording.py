@@ -53,7 +53,11 @@ class Wording:
 
     def confirmed(self, link: Link, finding: Finding, message: str = "") -> Step:
         status = next(each for each in STATUSES if each == finding.verdict.status)
-        step = self.plain(link, status, message or finding.verdict.message)
+        message = message or finding.verdict.message
+        if finding.step.up_to and finding.step.variables:
+            variables = ", ".join(map(shown, finding.step.variables))
+            message += f" It is taken as a function of {variables}."
+        step = self.plain(link, status, message)
         return replace(step, using=self._grounds(finding))
 
     def refuted(
