@@ -205,10 +205,18 @@ class _Shapes:
                 if law_name(function) == "normal" and isinstance(subject, t.Symbol):
                     self.scalars.discard(subject.key)
                     self._normal((subject, *arguments))
+            case t.Add((t.Symbol("I", ()), other, *_)) if self._follows_identity(other):
+                self.force(other, Kind.MATRIX)
+                self._alike(node, node.terms)
             case t.Add(parts) | t.Chain(parts):
                 self._alike(node, parts)
             case t.Mul(factors):
                 self._chained(factors)
+
+    def _follows_identity(self, term: t.Node) -> bool:
+        """I − H and I + AB are matrices, while I + R may well be a count."""
+        is_plain = isinstance(term, t.Symbol) or ("I", 0) in self.space.declared
+        return not is_plain and _is_capitals(term) and self.kind(term) is Kind.SCALAR
 
     def _force_if_scalar(self, node: t.Node, wanted: Kind | None) -> None:
         has_vector = any(self.kind(part) is not Kind.SCALAR for part in t.walk(node))

@@ -36,6 +36,7 @@ _INVERSES |= {"logit": "sigmoid"}
 _STATISTICS = ("E", "Var", "Cov", "Corr", "SD", "median", "mode")
 _OPENERS = ("(", "[", "\\{")
 _EVENTS = re.compile(r"[A-H](?:[nuU]?[A-H])+")
+_RESULTS = {"+": "\\mathrm{pos}", "-": "\\mathrm{neg}"}
 _TYPED_JOINS = {"n": "intersection", "u": "union", "U": "union"}
 
 
@@ -47,6 +48,7 @@ def named(parser: Parser) -> Node:
         return found
     _move_primes_past_subscript(parser)
     if token.text == "P" and ("P", 0) not in parser.vocabulary.values:
+        _name_test_results(parser)
         _join_events(parser)
     name, exponent = scripts.symbol(parser)
     primes = _primes_before_bracket(parser, name)
@@ -69,6 +71,14 @@ def _move_primes_past_subscript(parser: Parser) -> None:
         end = 1 + (parser.closing(mark + 1) if parser.token(mark + 1).sign == "{" else mark + 1)
         if parser.token(end).sign == "(":
             parser.tokens[first:end] = parser.tokens[mark:end] + parser.tokens[first:mark]
+
+
+def _name_test_results(parser: Parser) -> None:
+    """The lone sign in `P(D | +)` is an event."""
+    for at in list(parser.level(parser.at + 2)) if parser.peek(1).sign == "(" else ():
+        before, token, after = parser.tokens[at - 1 : at + 2]
+        if token.sign in _RESULTS and {before.sign, after.sign} <= {"(", ")", "|", "mid", ","}:
+            parser.tokens[at] = Token("name", _RESULTS[token.sign], *token.span)
 
 
 def _join_events(parser: Parser) -> None:

@@ -16,6 +16,7 @@ from derive.notation.words import unknown_word
 
 N = TypeVar("N", bound=Node)
 
+_TAKES_A_GROUP = ("^", "_", "frac", "binom", "radical")
 _SHOWN = {"langle": "⟨", "rangle": "⟩", "rfloor": "⌋", "rceil": "⌉", "end": "\\end", "||": "\\|"}
 
 
@@ -26,6 +27,31 @@ class Cursor:
         self.choices = choices
         self.tokens = tokenize(text, vocabulary, choices)
         self.at = 0
+        if "\\over" in text:
+            self._stack_derivatives()
+
+    def _stack_derivatives(self) -> None:
+        r"""Write `{d \over dt}` as `\frac{d}{dt}`, the form that the grammar looks for."""
+        tokens = self.tokens
+        for at in reversed(range(len(tokens) - 1)):
+            if tokens[at].text not in ("d", "partial") or (at and tokens[at - 1].sign != "{"):
+                continue
+            bar = next((p for p in self.level(at) if tokens[p].sign == "over"), None)
+            end = max(self.level(at)) + 1
+            if bar is None or bar + 1 == end:
+                continue
+            start, middle, stop = tokens[at].start, tokens[bar].start, tokens[end - 1].end
+            tokens[at:end] = [
+                *(Token("sign", sign, start, start) for sign in ("frac", "{")),
+                *tokens[at:bar],
+                *(Token("sign", sign, middle, middle) for sign in "}{"),
+                *tokens[bar + 1 : end],
+                Token("sign", "}", stop, stop),
+            ]
+            # An operator reaches past its braces, unless they are those of a script or argument.
+            is_own = at and self.token(end + 4).sign == "}"
+            if is_own and (at == 1 or tokens[at - 2].sign not in _TAKES_A_GROUP):
+                del tokens[end + 4], tokens[at - 1]
 
     @property
     def next(self) -> Token:

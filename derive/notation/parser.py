@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
-from derive.notation import calculus, factors, reductions
+from derive.notation import calculus, derivatives, factors, reductions
 from derive.notation.cursor import Cursor
 from derive.notation.errors import MAX_NESTING, NotationError
 from derive.notation.lexicon import CLOSER, PROPERTY_WORDS
@@ -161,6 +161,9 @@ class Parser(Cursor):
 
     def sum(self) -> Node:
         start, terms = self.next.start, [self.signed(self.product)]
+        if self.sign == "|":
+            # After a later term, it would be unclear how far back the bar reaches.
+            terms = [self.since(start, derivatives.evaluation_bar(self, terms[0]))]
         while self.sign in ("+", "-", "pm", "mp"):
             if self.sign == "+":
                 self.advance()
@@ -256,7 +259,7 @@ class Parser(Cursor):
         token = self.next
         if token.detail:
             return token.detail == "left"
-        if token.text in self.open_bars:
+        if token.text in self.open_bars or self.peek(1).sign == "_":
             return False
         bars = [self.tokens[at] for at in self.level(self.at)]
         count = sum(bar.sign == token.text and not bar.detail for bar in bars)

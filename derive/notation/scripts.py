@@ -105,6 +105,9 @@ def _raised_label(parser: Parser) -> str | None:
     inside = _script_tokens(parser, parser.at + 1)
     braced = parser.peek(1).sign == "{"
     text = "".join(token.text for token in inside).strip("()")
+    if len(inside) == 2 and inside[0].text in ("*", "star") and inside[1].text in ("T", "top", "2"):
+        del parser.tokens[parser.at + 2]  # The rest of `w^{*T}` is a script on w*.
+        return "*"
     if len(inside) == 1 and text in _MARKS and (braced or not _signs_an_exponent(parser)):
         label = _MARKS[text]
     elif re.fullmatch(r"\\mathrm\{\w+\}|ML|MLE|MAP|OLS", text):

@@ -241,6 +241,8 @@ def test_solving_for_a_variance(answer):
         (r"\sum_{i=1}^n (x_i - \bar x)^2", "sum(x_i^2) - n xbar^2", (), True),
         (r"\sum_{i=1}^n (x_i - \bar x)^2", "sum(x_i^2) - xbar^2", (), False),
         (r"\frac{1}{n} \sum_{i=1}^n x_i", "mean(x)", (), None),
+        ("(I - KH)P", "P - KHP", (), True),
+        (r"w^{*\top} x", "x^T w^*", (), True),
         (r"\mathrm{Cov}(aX, Y)", "aCov(X, Y)", (), True),
         (r"P(A \mid B)", "P(B n A)/P(B)", (), True),
         (r"P(A \mid B)", "P(B n A)/P(A)", (), False),
