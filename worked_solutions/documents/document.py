@@ -17,7 +17,7 @@ from derive.notation.tree import Span
 from worked_solutions.documents.formula import Comment, Formula, Scan, with_prose
 from worked_solutions.documents.latex import scan_latex, without_comments
 from worked_solutions.documents.macros import Macros
-from worked_solutions.documents.markdown import FRONT_MATTER, scan_markdown
+from worked_solutions.documents.markdown import FRONT_MATTER, scan_notes
 from worked_solutions.documents.traced import Location, Sources, Traced, join
 from worked_solutions.documents.working import has_delimiters, set_out
 from worked_solutions.errors import InputError
@@ -201,7 +201,7 @@ class _Loader:
         """Macros may be defined anywhere outside code, and are expanded only in formulas."""
         pages = _Pages()
         for cell in cells or [self.add(self.path, "")]:
-            scan = scan_markdown(cell.text)
+            scan = scan_notes(cell.text)
             if front := FRONT_MATTER.match(cell.text):
                 # Pandoc's `header-includes` holds plain LaTeX.
                 self.macros.expand(cell[slice(*front.span(1))], calls=False)

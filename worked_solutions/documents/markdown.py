@@ -40,6 +40,7 @@ _OPENER = re.compile(
     rf"|\\begin\{{(?P<environment>(?:{DISPLAY_ENVIRONMENTS})\*?)\}}"
     r"|(?P<bracket>\\\\?[(\[])|\\."
 )
+_QUOTED = re.compile(r"(?<!`)`(\$[^`]+\$)`(?!`)")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 _INLINE_BODY = re.compile(
     r"(?:\\(?:text|mbox)\{[^{}$]*(?:\$[^$]*\$[^{}$]*)+\}|\\.|[^$\\`])*+", re.S
@@ -59,6 +60,14 @@ def find_formulas(text: str) -> tuple[Formula, ...]:
 
 def scan_markdown(text: str) -> Scan:
     return _Scanner(text).scan()
+
+
+def scan_notes(text: str) -> Scan:
+    """Hugo and Hexo sites put each formula in backticks: so does a page that has no other."""
+    scan = scan_markdown(text)
+    if scan.formulas or "`$" not in text:
+        return scan
+    return scan_markdown(_QUOTED.sub(r" \1 ", text))
 
 
 class _Scanner:

@@ -19,6 +19,11 @@ _SUPPOSITION = re.compile(
     r" (?:is|are|has|have|satisf\w+|obeys?|solves?|forms?|commutes?)\b",
     re.I,
 )
+_GENERAL = re.compile(
+    r"\b(?:in general|general (?:case|matri)|(?:a|for) general|arbitrary (?:square )?matri"
+    r"|not necessarily|need not|no longer|(?:are|is) (?:not (?:indep|symm)|correlated|dependent))",
+    re.I,
+)
 _HEADING = re.compile(r"#.*\n|\\\w*section.*\n")
 _SECTION = re.compile(
     r"^#{1,6} |^[ \t-]{0,3}\d{1,2}\.[ \t]|\\(?:chapter|(?:sub)*section|question)\b"
@@ -95,15 +100,24 @@ class Prose:
         self._text, self._formulas = scan.prose, scan.formulas
         self._starts = [formula.outer[0] for formula in scan.formulas]
         found = (heading.start() for heading in _SECTION.finditer(scan.prose))
+        self._generalisations = [each.start() for each in _GENERAL.finditer(scan.prose)]
         self._sections = [0, *(start for start in found if not self._in_formula(start))]
 
     def section(self, offset: int) -> int:
         """The number of the section or question that holds `offset`."""
         return bisect_right(self._sections, offset) - 1
 
+    def section_end(self, section: int) -> int:
+        return [*self._sections[section + 1 : section + 2], len(self._text)][0]
+
     def section_words(self, section: int) -> str:
-        ends = [*self._sections[section + 1 : section + 2], len(self._text)]
-        return self.words(self._sections[section], ends[0])
+        return self.words(self._sections[section], self.section_end(section))
+
+    def next_generalisation(self, offset: int) -> int | None:
+        """Where a later sentence leaves the special case behind, as with "in general"."""
+        stop = _SENTENCE_END.search(self._text, offset, offset + _REACH)
+        place = bisect_left(self._generalisations, stop.end() if stop else offset)
+        return next(iter(self._generalisations[place : place + 1]), None)
 
     def words(self, start: int, end: int) -> str:
         """Plain words, with `⟦n⟧` for inline formula n and a line of `¶` for a display."""

@@ -206,6 +206,19 @@ CHAIN = r"P = \begin{bmatrix} 0.7 & 0.3 \\ 0.4 & 0.6 \end{bmatrix}"
             "Setting the score to zero,",
             r"k/p - (n-k)/(1-p) &= 0 \\ k(1-p) &= (n-k)p \\ k - kp &= np ⟪-¦+⟫ kp",
         ),
+        ("Let $A$ and $B$ be invertible matrices.", r"(AB)^{-1} = ⟪B^{-1}A^{-1}¦A^{-1}B^{-1}⟫"),
+        (
+            "",
+            r"p(z = k \mid x) \propto \pi_k e^{-(x-m_k)^2} \propto \pi_k e^{2x m_k ⟪-¦+⟫ m_k^2}",
+        ),
+        ("", r"\ln p(y \mid x) = -(y - m)^2 + xy + C = -y^2 + ⟪2¦7⟫my + xy + C"),
+        ("", r"G = \sum_{t=0}^{T-1} \gamma^t = \frac{1 - \gamma^{⟪T¦T+1⟫}}{1 - \gamma}"),
+        ("", r"Q = (I - KH)P = P ⟪-¦+⟫ KHP"),
+        ("", r"{d^2 \over dt^2} t^3 = ⟪6¦3⟫t"),
+        ("", r"f = \pi^x (1-\pi) = \exp\{x \ln\pi + ⟪\ln¦⟫(1-\pi)\}"),
+        ("", r"f = p\left\{(x - a)^2 + 1\right\} = p\left\{x^2 ⟪-¦+⟫ 2ax + a^2 + 1\right\}"),
+        (r"Setting $$k/p - (n-k)/(1-p) = 0$$ $$k = np$$", r"\hat p = ⟪k/n¦n/k⟫"),
+        (r"With $0 < r < 1$,", r"G = \sum_{t=T}^\infty r^t = \frac{r^{T⟪ + 0¦ + 1⟫}}{1 - r}"),
         ("$$H = 1/3 + 1/3$$", r"H \approx ⟪0.67¦0.92⟫"),
         (
             "",
@@ -229,6 +242,16 @@ def test_a_last_step_is_confirmed_and_its_slip_refuted(words, formula):
         r"$$m = \sum_{i=1}^n y_i = \sum_{i=1}^n 1\{y_i = 1\}$$",
         r"We pad $y$ with zeros. $$R = \sum_{i=1}^{n+q} y_i^2 = \sum_{i=1}^n y_i^2$$",
         r"$$S = n^2 + n = O(n^2)$$",
+        r"$$g = \frac{\partial}{\partial x_i} (x_i - \bar x)^2 = 2(x_i - \bar x)$$",
+        r"By the eigendecomposition, $$M = (PDP^{-1})^2 = D^2$$",
+        r"$$y = W_2(W_1 x + b) = W_1 W_2 x + W_2 b$$",
+        r"$$C = (A + B)^2 = A^2 + 2AB + B^2$$ where $A$ and $B$ are matrices.",
+        r"If $A$ is symmetric, all is well. For a general matrix, $$\nabla_x x^T A x = 2Ax$$",
+        "If $A$ is symmetric, all is well.\n# Next\n" r"$$\nabla_x x^T A x = 2Ax$$",
+        r"Let $X$ be a random variable and $Y = X^2$. $$m = E[XY] = Y E[X]$$",
+        r"$$m = E_{q(z)}[z w] = z E_{q(z)}[w]$$",
+        r"$$\ell(\theta) = -(\theta - y)^2 / 2 \propto (\theta - y)^2$$",
+        r"Let $X_1, \dots, X_n \sim \text{Gamma}(a, b)$. $$m = E[X^2] = \frac{a(a+1)}{b^2}$$",
     ],
 )
 def test_a_step_with_a_true_and_a_false_reading_stays_open(text):
@@ -243,3 +266,22 @@ def test_a_tuple_ends_with_its_section():
 def test_a_counterexample_gives_no_value_to_a_mean_of_its_own_values():
     text = r"$$S = \sum_{i=1}^n x_i^2 - 2n\bar x^2 + n\bar x^2 = \sum_{i=1}^n x_i^2 - \bar x^2$$"
     assert "x̄" not in dict(check_text(text).first_wrong.counterexample.point)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$C = (A + B)^2 = A^2 + 2AB + B^2$$",
+        r"If $A$ is symmetric, then $$\nabla_x x^T A x = 2Ax$$",
+        r"Let $t \sim GA(a = 2, b = 1)$. $$p(t) = t^{a-1} e^{-bt} \propto t e^{-t}$$",
+        r"$$E_q \ln p(x; \sigma) = -\ln\sigma - \lambda^2/\sigma + C = -\lambda^2/\sigma + C$$",
+        r"Let $m \sim N(a = 0, \tau^2 = 1)$. $$p(m) = e^{-(m - a)^2/\tau^2} \propto e^{-m^2}$$",
+        "In backticks, `$f = (a + b)^2 = a^2 + 2ab + b^2$`",
+    ],
+)
+def test_a_step_is_proved_under_what_the_page_says(text):
+    assert statuses(text)[-1] == "proved"
+
+
+def test_backticks_hold_code_on_a_page_with_other_formulas():
+    assert statuses("Type `$1 + 1 = 3$` to get $1 + 1 = 2$.") == ["proved"]

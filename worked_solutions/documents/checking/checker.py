@@ -10,7 +10,7 @@ from itertools import takewhile
 from derive.meaning import MeaningError, interpret, read_together
 from derive.meaning.givens import statements as split_given
 from derive.notation import NotationError, Vocabulary, read
-from derive.notation.tree import Chain, Node, Span, Symbol, walk
+from derive.notation.tree import Chain, Node, Span, Symbol, Words, walk
 from worked_solutions.documents.checking.chains import check_chain
 from worked_solutions.documents.checking.definitions import (
     Definition,
@@ -21,7 +21,12 @@ from worked_solutions.documents.checking.definitions import (
 from worked_solutions.documents.checking.descriptions import described_givens
 from worked_solutions.documents.checking.knowledge import Knowledge, is_declaration
 from worked_solutions.documents.checking.lines import Line, read_lines
-from worked_solutions.documents.checking.names import is_statistic, symbols, without_spans
+from worked_solutions.documents.checking.names import (
+    is_matrix_letter,
+    is_statistic,
+    symbols,
+    without_spans,
+)
 from worked_solutions.documents.checking.readings import Reader
 from worked_solutions.documents.checking.rescues import PROPERTY_WORDS
 from worked_solutions.documents.checking.solving import Solver, is_alternative
@@ -40,6 +45,8 @@ Progress = Callable[[int, int], None]
 
 _LOOKAHEAD = 16
 _WHERE_CLAUSE = 400
+_A_MATRIX = Words("is a matrix")
+_MATRIX_WORDS = re.compile(r"(?i)matri[xc]|eigen|kalman|\blayers?\b|linear (?:map|transf|operator)")
 _CONTRAST = re.compile(r"\b(?:while|whereas|whilst|but|otherwise|instead)\b", re.I)
 _EXPLAINS = re.compile(r"\b(?:where|with|using|here|in which|for)\b", re.I)
 
@@ -81,8 +88,11 @@ class _Checker:
             self._assume(given, None, None)
         found = find_statements(document.scan.formulas)
         self.lines = list(read_lines(found, self.prose, known, is_working=document.is_working))
+        # Givens in words that stop holding: where, which, and where each was said.
+        self.lapses: list[tuple[int, Node, Span]] = []
         # Givens from comments and from prose, the earliest last.
         self.pending = sorted(self._givens_in_text(known), key=lambda each: -each[1][0])
+        self.lapses.sort(key=lambda each: -each[0])
         self.declared = 0
         self.section, self.named = -1, frozenset[str]()
 
@@ -95,6 +105,8 @@ class _Checker:
                 self._enter(line.section)
             explaining = self._explaining(line, later)
             self._learn_up_to(place + len(explaining), self._reach(line))
+            while self.lapses and self.lapses[-1][0] <= line.start:
+                self.knowledge.retract(*self.lapses.pop()[1:])
             found += self._check(place, later, explaining)
             self.knowledge.seen.update(symbols(*(term.tree for term in line.terms if term.tree)))
             if progress:
@@ -133,6 +145,7 @@ class _Checker:
         words = " ".join(
             self.prose.section_words(each) for each in {0, max(section - 1, 0), section}
         )
+        self.knowledge.speaks_of_matrices = bool(_MATRIX_WORDS.search(words))
         self.named = frozenset(
             name for name, pattern in PROPERTY_WORDS.items() if pattern.search(words)
         )
@@ -185,18 +198,24 @@ class _Checker:
                 raise InputError(f"{self.document.locate(span)}: {error}") from None
             yield from ((given, span, None) for given in stated)
         words = self.prose.words(0, len(self.document.text))
-        for text, formula in described_givens(words, self.document.scan.formulas):
+        for said in described_givens(words, self.document.scan.formulas):
             try:
-                stated = split_given([read(text)])
+                stated = split_given([read(said.text)])
             except (NotationError, MeaningError):
                 continue  # The words were not about a name after all.
-            yield from (
-                (given, formula.outer, self.prose.section(formula.start)) for given in stated
-            )
+            span, section = said.formula.outer, self.prose.section(said.formula.start)
+            ends = [self.prose.next_generalisation(span[1])]
+            ends += [self.prose.section_end(section)] if said.is_supposed else []
+            if said.is_special_case and any(ends):
+                self.lapses += [(min(filter(None, ends)), given, span) for given in stated]
+            yield from ((given, span, section) for given in stated)
 
     def _assume(self, given: Node, span: Span | None, section: int | None) -> None:
         if not isinstance(given, Chain):
             self.knowledge.constrain(given, span, section)
+        elif given.sides[-1] == _A_MATRIX and section is not None:
+            matrices = filter(is_matrix_letter, symbols(given.sides[0]))
+            self.knowledge.shaped |= dict.fromkeys(matrices, section)
         elif is_declaration(given):
             self.knowledge.declare(given, span, section)
         elif given.operators[0] == ":=" or _gives_a_value(given):

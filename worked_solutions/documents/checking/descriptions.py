@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from worked_solutions.documents.formula import Formula
 from worked_solutions.documents.prose import FORMULA_MARK
 
+_SENTENCE = 120
 _FORMULA = r"⟦\d+⟧"
 _SUBJECTS = rf"{_FORMULA}(?:(?: ?, ?(?:and )?| and ){_FORMULA})*"
 _NOUN = r"matri(?:x|ces)|vectors?|variables?|observations|constants?|integers?|covariance"
@@ -34,11 +36,15 @@ _FAMILY = re.compile(r"\s*(\\?[A-Za-z]+)_\{?1\}?\s*,.*(?:\\[lc]?dots|\.\.\.).*",
 _INDEPENDENT = re.compile(
     r"(?<!linearly )(?<!conditionally )(?<!not )\b(?:independent\b|i\.?i\.?d\b|random sample)"
 )
+_HYPOTHESIS = re.compile(r"\b(?:if|when(?:ever)?|provided)\b[^.?!¶]*$", re.I)
+_SPECIAL = re.compile(r"symmetric|independent|diagonal|idempotent|\\top|\\succ")
 _PROPERTIES = {
     r"positive[ -]semi-?definite": r"{} \succeq 0",
     r"positive[ -]definite|covariance matri": r"{} \succ 0",
     r"(?<![\w-])symmetric(?! about| around| distribution| function)": r"{} \text{{ symmetric}}",
     r"orthogonal matri": r"{0}^\top {0} = I",
+    r"(?<![\w-])(?:invertible|non-?singular)(?! function| map| transf)": r"{} \text{{ invertible}}",
+    r"\bmatri(?:x|ces)$": r"{} \text{{ is a matrix}}",
     r"idempotent": r"{} \text{{ idempotent}}",
     r"diagonal matri|^diagonal$": r"{} \text{{ diagonal}}",
     r"\brandom\b": r"{} \text{{ random}}",
@@ -51,8 +57,21 @@ _PROPERTIES = {
 }
 
 
-def described_givens(words: str, formulas: Sequence[Formula]) -> Iterator[tuple[str, Formula]]:
-    """Each given as LaTeX, with the formula that it describes. `words` is from `Prose.words`."""
+class Described(NamedTuple):
+    """A given as LaTeX, and the formula that it describes."""
+
+    text: str
+    formula: Formula
+    # It follows an "if".
+    is_supposed: bool = False
+
+    @property
+    def is_special_case(self) -> bool:
+        return bool(_SPECIAL.search(self.text))
+
+
+def described_givens(words: str, formulas: Sequence[Formula]) -> Iterator[Described]:
+    """`words` is from `Prose.words`."""
 
     def marked(text: str) -> list[Formula]:
         return [formulas[int(number)] for number in FORMULA_MARK.findall(text)]
@@ -64,19 +83,20 @@ def described_givens(words: str, formulas: Sequence[Formula]) -> Iterator[tuple[
         description = found["description"].strip(" ,").removesuffix(" and").lower()
         shape = _shape(description, [size.text for size in marked(description)])
         for given in _givens(names, description, shape):
-            yield given, subjects[0]
+            before = words[max(found.start() - _SENTENCE, 0) : found.start()]
+            yield Described(given, subjects[0], bool(_HYPOTHESIS.search(before)))
     for found in _MOMENTS.finditer(words):
         (subject,) = marked(found["subject"])
         family = _FAMILY.fullmatch(subject.text)
         name = f"{family[1]}_i" if family else subject.text
         if _PLAIN_NAMES.fullmatch(name) and "," not in name:
             mean = "0" if found["mean"] == "zero" else marked(found["mean"])[0].text
-            yield rf"\mathbb{{E}}[{name}] = {mean}", subject
+            yield Described(rf"\mathbb{{E}}[{name}] = {mean}", subject)
             for spread in marked(found["spread"] or ""):
                 moment = "Var" if found["kind"] == "variance" else "Cov"
-                yield rf"\operatorname{{{moment}}}({name}) = {spread.text}", subject
+                yield Described(rf"\operatorname{{{moment}}}({name}) = {spread.text}", subject)
             if family and _INDEPENDENT.search(found["description"]):
-                yield rf"{name} \text{{ independent}}", subject
+                yield Described(rf"{name} \text{{ independent}}", subject)
 
 
 def _shape(description: str, sizes: Sequence[str]) -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -26,8 +25,9 @@ from derive.notation.tree import (
     children,
     walk,
 )
-from worked_solutions.documents.checking.definitions import Definitions
+from worked_solutions.documents.checking.definitions import Definition, Definitions, is_name
 from worked_solutions.documents.checking.names import (
+    is_matrix_letter,
     is_statistic,
     name_of,
     only_in,
@@ -39,7 +39,6 @@ from worked_solutions.documents.checking.names import (
 )
 
 _INDICES = frozenset(map(Symbol, "ijk"))
-_MATRIX = re.compile(r"[A-HJLP-SU-Z]|\\Sigma|\\Lambda|\\Phi")
 _SCALARS = frozenset({r"\lambda", r"\sigma", r"\tau", r"\eta", r"\alpha", r"\pi", *"nNcIt"})
 _LARGEST_CONSTRAINT = 24
 _REALS = Symbol(r"\mathbb{R}")
@@ -76,6 +75,12 @@ class _Shelf:
             if len(passing) > _KEPT_PER_NAME:
                 del facts[passing[0]]
 
+    def remove(self, tree: Node, span: Span) -> None:
+        for subject in symbols(tree):
+            facts = self._by_letter.get(subject.name, {})
+            for key in [k for k, fact in facts.items() if (fact.tree, fact.span) == (tree, span)]:
+                del facts[key]
+
     def get(self, key: Hashable, subjects: Sequence[Symbol]) -> Fact | None:
         return self._by_letter.get(subjects[0].name, {}).get(key) if subjects else None
 
@@ -94,12 +99,19 @@ class Knowledge:
         self.counts: dict[Symbol, Node] = {}
         # The last section in which each name was used as a vector or matrix.
         self.shaped: dict[Symbol, int] = {}
+        # Whether the words of this section are about matrices.
+        self.speaks_of_matrices = False
         # The equations being solved in this section, the latest last.
         self.conditions: deque[Chain] = deque(maxlen=2)
         self._declarations = _Shelf()
         self._constraints = _Shelf()
 
     def declare(self, chain: Chain, span: Span | None, section: int | None) -> None:
+        # A law may name its parameters as it gives them: Gamma(a = 2, b = 1).
+        for argument in walk(chain.sides[-1]) if chain.operators[0] in ("~", "iid") else ():
+            match argument:
+                case Chain((name, value), ("=",)) if is_name(name):
+                    self.definitions.add(Definition(name, without_spans(value), span, section))
         for part in _one_subject_each(chain):
             ordered = part.operators[0] in COMPARISONS
             about = part.sides if ordered or part.operators[0] == "perp" else part.sides[:1]
@@ -126,6 +138,12 @@ class Knowledge:
         counts = sizes(statement)
         subjects = tuple(s for s in symbols(about) if s not in counts and s.name != "I")
         self._constraints.put(key, Fact(without_spans(statement), subjects, span, section))
+
+    def retract(self, statement: Node, span: Span) -> None:
+        parts = _one_subject_each(statement) if isinstance(statement, Chain) else ()
+        for tree in (statement, *parts):
+            self._declarations.remove(tree, span)
+            self._constraints.remove(tree, span)
 
     def notice(self, tree: Node, section: int) -> None:
         """Learn sizes and shapes from how a formula uses its names."""
@@ -183,7 +201,11 @@ def _not_scalars(node: Node) -> list[Symbol]:
             # What a transpose is followed by: the A of x^T A, and the u of X'u.
             after = list(dropwhile(lambda factor: not _is_transposed(factor), factors))
             bases = (factor.base if isinstance(factor, Pow) else factor for factor in after)
-            found = [b for b in bases if isinstance(b, Symbol) and _MATRIX.fullmatch(b.name)]
+            found = [
+                b
+                for b in bases
+                if isinstance(b, Symbol) and is_matrix_letter(b) and b.name not in "KM"
+            ]
             last = after[-1] if after else None
             return (
                 [*found, last] if isinstance(last, Symbol) and last.name not in _SCALARS else found

@@ -125,9 +125,9 @@ def _risks(evidence: Evidence) -> Iterator[str]:
     for node in reading.nodes():
         if is_unknown_function(node) or is_opaque(node):
             yield f"nothing is known of {shown(node)}"
-        elif is_statistic(node) and only_in(_random_names(node, reading), _with_laws(reading)):
+        elif is_statistic(node) and set(_random_names(node, reading)) - set(_with_laws(reading)):
             yield "the law of what is averaged is not given"
-        elif isinstance(node, (Dots, Words, Listing)) or _is_open_ended(node):
+        elif isinstance(node, (Dots, Words)) or _is_open_ended(node):
             yield "part of it is left to the reader"
         elif isinstance(node, Number) and node.last_place and names:
             yield "its decimals may have been rounded along the way"
@@ -152,6 +152,8 @@ def _risks(evidence: Evidence) -> Iterator[str]:
 
 
 def _is_open_ended(node: Node) -> bool:
+    if isinstance(node, Listing):
+        return len(node.items) != 1  # One item in braces is only bracketed.
     if isinstance(node, Integral):
         return node.upper is None
     return isinstance(node, Reduce) and node.upper is None and node.index is None

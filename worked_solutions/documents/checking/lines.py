@@ -8,7 +8,20 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from derive.notation import NotationError, Vocabulary, read
-from derive.notation.tree import Apply, Call, Key, Node, Pow, Span, Symbol, children
+from derive.notation.tree import (
+    Add,
+    Apply,
+    Call,
+    Key,
+    Mul,
+    Node,
+    Number,
+    Pow,
+    Span,
+    Symbol,
+    children,
+    walk,
+)
 from worked_solutions.documents.checking.names import is_probability, law_name, symbols
 from worked_solutions.documents.formula import Formula, blank
 from worked_solutions.documents.prose import Cue, Prose, cues_in
@@ -16,6 +29,8 @@ from worked_solutions.documents.statements import Side, Sign, Statement
 
 # `H_0: \mu = 0` and `P: X \sim ..` name a hypothesis or a model.
 _CAPTION = re.compile(r"\s*(?:\\?[A-Za-z]+(?:\{\w+\})?(?:_\{?\w+\}?)?)\s*(?::|\\colon\b)")
+_T = Symbol("T")
+_RATES = (r"\gamma", r"\rho", r"\delta")
 _ACRONYM = re.compile(r"([A-Z]{2,6})\s*(\(|\\left\(|_|$)")
 _CLOSING_WORDS = re.compile(r"(?:\s|\\[,;: ])*\\(?:square|blacksquare|qed|Box|checkmark)\s*$")
 
@@ -96,9 +111,28 @@ def read_lines(
         functions = vocabulary.functions
         for statement, own in zip(members, sides, strict=True):
             terms = tuple(read_term(side, vocabulary) for side in own)
+            if _has_powers_of_t(terms):
+                counting = replace(vocabulary, values=vocabulary.values | {_T.key})
+                terms = tuple(read_term(side, counting) for side in own)
             line = _line(statement, terms, section, prose)
             last = replace(line, repeats=_repeats(line, last), is_working=is_working)
             yield last
+
+
+def _has_powers_of_t(terms: Sequence[Term]) -> bool:
+    """Whether each `^T` is on a number: γ or 1 − p, say, in a line where T is a name."""
+    nodes = [node for term in terms if term.tree for node in walk(term.tree)]
+    bases = [n.arguments[0] for n in nodes if isinstance(n, Call) and n.function == "transpose"]
+    raised = {node.base for node in nodes if isinstance(node, Pow)}
+    leading = {factor for node in nodes if isinstance(node, Mul) for factor in node.factors[:-1]}
+
+    def is_number(base: Node) -> bool:
+        if isinstance(base, Symbol):
+            is_rate = base.name in _RATES and Call("transpose", (base,)) not in leading
+            return not base.bold and (is_rate or (base in raised and base.name.islower()))
+        return isinstance(base, Add) and any(isinstance(term, Number) for term in base.terms)
+
+    return bool(bases) and _T in nodes and all(map(is_number, bases))
 
 
 def _repeats(line: Line, last: Line | None) -> bool:

@@ -19,11 +19,20 @@ from derive.notation.tree import (
     walk,
 )
 from worked_solutions.documents.checking.lines import parameters
-from worked_solutions.documents.checking.names import law_name, member, only_in, quantities, symbols
+from worked_solutions.documents.checking.names import (
+    is_probability,
+    is_statistic,
+    law_name,
+    member,
+    only_in,
+    quantities,
+    symbols,
+)
 from worked_solutions.documents.checking.readings import Reading
 
 _CONSTANT = re.compile(r"(?:\\mathrm\{)?(?:const|cst|cte)\w*\.?\}?", re.I)
 _PARAMETER = re.compile(r"\\[A-Za-z]+|[wWp]")
+_CLASS_LETTERS: frozenset[Node] = frozenset(map(Symbol, "kjc"))
 _MOST_VARIABLES = 4
 # With no head to say what varies, the first of these that both sides hold.
 _USUAL_VARIABLES = tuple(map(Symbol, (r"\theta", "x", r"\mu", r"\lambda", "w", r"\beta", "p")))
@@ -57,6 +66,9 @@ def _guesses(step: Reading, head: Node | None) -> tuple[list[list[Node]], list[N
     """The likely sets of variables, and every name that may be one."""
     left, right = quantities(step.left), quantities(step.right)
     groups = [[q for q in group if not only_in([q], right)] for group in variables_of(head)]
+    classes = _classes(head)
+    if members := [n for n in step.nodes() if isinstance(n, Symbol) and classes & {*n.indices}]:
+        return [[*symbols(*members), *(groups[0] if groups else ())]], []
     if any(groups):
         return groups, [name for group in groups for name in group]
     shared = [q for q in right if isinstance(q, Symbol) and not only_in([q], left)]
@@ -94,7 +106,7 @@ def _same_optimum(step: Reading) -> list[Reading]:
 
 def variables_of(head: Node | None) -> list[list[Node]]:
     """What a head may be a function of: θ in `p(θ | y)`, `ln p(θ | y)` or `L(θ)`."""
-    while isinstance(head, (Call, Neg)):
+    while isinstance(head, Neg) or (isinstance(head, Call) and not is_statistic(head)):
         head = head.operand if isinstance(head, Neg) else head.arguments[0]
     if not isinstance(head, Apply):
         return []
@@ -102,8 +114,17 @@ def variables_of(head: Node | None) -> list[list[Node]]:
     after = only_in(quantities(*parameters(head)), before)
     # A likelihood, p(y | θ), is as often taken as a function of θ; a posterior never of y.
     is_likelihood = not any(map(_is_parameter, before))
-    groups = [before, [*filter(_is_parameter, after)] or after] if is_likelihood else [before]
+    groups = [before, [*filter(_is_parameter, after)] if is_likelihood else []]
     return [group for group in groups if group]
+
+
+def _classes(head: Node | None) -> frozenset[Node]:
+    """The k of `p(z = k | x)` or `ln P(C_k | x)`: what it indexes varies with it."""
+    for node in walk(head) if head else ():
+        if isinstance(node, Apply) and is_probability(node):
+            events = (each for each in node.arguments if not isinstance(each, Call))
+            return _CLASS_LETTERS.intersection(part for event in events for part in walk(event))
+    return frozenset()
 
 
 def _is_parameter(name: Node) -> bool:

@@ -40,6 +40,7 @@ _CONSTANTS = frozenset(map(Symbol, ("e", r"\pi", "I", r"\mathbf{1}", r"\mathbf{0
 _TWO_PI = Mul((TWO, Symbol(r"\pi")))
 _KNOWN_FUNCTIONS = frozenset({r"\Gamma", r"\Phi", r"\psi", r"\sigma"})
 _PROBABILITIES = frozenset({"p", "q", "P", "Q", r"\mathbb{P}", r"\pi"})
+_MATRIX_LETTER = re.compile(r"[A-HJ-MP-SU-Z]|\\Sigma|\\Lambda|\\Phi")
 _ACCENT = re.compile(r"\\(?:hat|bar|tilde|overline|widehat|widetilde|check)\{(.*)\}")
 _ESTIMATE = re.compile(r"\\hat\{(.*)\}|(.*)\^\{(?:\*|\\mathrm\{(?:MLE?|MAP|O?LS|opt)\})\}")
 _ESTIMATE_LABELS = frozenset({"ML", "MLE", "MAP", "LS", "OLS", "ml", "mle", "opt", "*"})
@@ -61,6 +62,10 @@ def size(node: Node) -> int:
 
 def is_index_letter(node: Node) -> bool:
     return isinstance(node, Symbol) and not node.indices and node.name in _INDEX_LETTERS
+
+
+def is_matrix_letter(node: Node) -> bool:
+    return isinstance(node, Symbol) and bool(_MATRIX_LETTER.fullmatch(node.name))
 
 
 def name_of(symbol: Symbol, bound: frozenset[Node] = frozenset()) -> Symbol:
@@ -166,7 +171,7 @@ def sizes(*trees: Node) -> set[Node]:
     found: list[Node] = []
     for node in (node for tree in trees for node in walk(tree)):
         if isinstance(node, Reduce) and node.upper:
-            found.append(node.upper)
+            found += filter(None, (node.lower, node.upper))
         elif isinstance(node, Symbol) and node.name == "I":
             found += node.indices
         elif isinstance(node, Pow) and node.base == _TWO_PI:

@@ -11,12 +11,16 @@ from derive.notation import to_text
 from derive.notation.tree import (
     ONE,
     ZERO,
+    Add,
+    Apply,
     Call,
     Chain,
     Derivative,
     Div,
     Integral,
+    Neg,
     Node,
+    Number,
     Pow,
     Reduce,
     Span,
@@ -190,7 +194,19 @@ class Reader:
                     written = Expansion(self.lookup)(part) if name else part
                     if name and written != part and only_in(variable, symbols(written)) != variable:
                         found.add(name)
-        return found
+        return found | self._drawn_out(step)
+
+    def _drawn_out(self, step: Reading) -> set[Symbol]:
+        """Names that stand inside a mean and outside, but are made of what else is inside."""
+        inside = symbols(*filter(is_statistic, step.nodes()))
+        outside = _without_statistics(step).names if inside else []
+        return {
+            name
+            for name in inside
+            if name in outside
+            and (definition := self.lookup(name))
+            and set(symbols(rewrite(definition.body, _no_statistic))) & (set(inside) - {*outside})
+        }
 
     def _needed(self, step: Reading, varying: set[Symbol]) -> Wanted:
         """Picks out what stands on one side only, as far as that brings the sides together."""
@@ -243,7 +259,7 @@ class Reader:
             )
             return replace(node, bold=True) if known and isinstance(node, Symbol) else None
 
-        return reading.with_sides(shaped).assuming([*positive, *random, *_counts(reading)])
+        return reading.with_sides(shaped).assuming([*positive, *random, *_implied_ranges(reading)])
 
     def _randomness(self, name: Symbol) -> Node:
         """Inside a mean, authors write x for the X whose law they gave."""
@@ -262,7 +278,7 @@ class Reader:
         inside = [node for node in reading.nodes() if is_statistic(node)]
         if not inside:
             return []
-        outside = reading.with_sides(lambda node: ZERO if is_statistic(node) else None).names
+        outside = only_in(_without_statistics(reading).names, _averaged_over(inside))
         laws = [self._randomness(name) for name in symbols(*inside)]
         parameters = symbols(*(children(law)[1] for law in laws))
         fixed = {*outside, *sizes(*inside), *symbols(*reading.givens), *parameters}
@@ -287,8 +303,26 @@ class Reader:
         return Definition(key, Div(total, count), None, None)
 
 
-def _counts(reading: Reading) -> list[Node]:
-    """Whoever writes "n choose k" has a count k of no more than n."""
+def _no_statistic(node: Node) -> Node | None:
+    return ZERO if is_statistic(node) else None
+
+
+def _without_statistics(reading: Reading) -> Reading:
+    return reading.with_sides(_no_statistic)
+
+
+def _averaged_over(statistics: Sequence[Node]) -> list[Symbol]:
+    """The z of `E_{q(z | x)}` and `E_{z ~ q}`."""
+    found: list[Node] = []
+    for node in (part for statistic in statistics for part in children(statistic)):
+        match node:
+            case Call("under", (Apply(_, (subject, *_)) | Chain((subject, _), ("~",)),)):
+                found.append(subject)
+    return symbols(*found)
+
+
+def _implied_ranges(reading: Reading) -> list[Node]:
+    """Whoever writes "n choose k" has a count k of no more than n; and 1 − π, a probability π."""
     names = reading.names
     found: list[Node] = []
     for node in reading.nodes():
@@ -296,6 +330,8 @@ def _counts(reading: Reading) -> list[Node]:
             case Call("binomial", (Symbol() as n, Symbol() as k)) if n in names and k in names:
                 whole = [Chain((name, Symbol(r"\mathbb{Z}")), ("in",)) for name in (n, k)]
                 found += [*whole, Chain((ZERO, k, n), ("<=", "<="))]
+            case Add((Number(1), Neg(Symbol("\\pi", ()) as share))):
+                found.append(Chain((ZERO, share, ONE), ("<", "<")))
     return list(dict.fromkeys(found))
 
 

@@ -107,10 +107,12 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
         yield from each("@ > 0", scalars)
         yield from each("0 < @ < 1", scalars)
     yield from each(r"@ \text{ symmetric}", matrices, "symmetric")
+    # Nobody takes it for granted that a design matrix is special.
+    special = [name for name in matrices if name.name != "X" or "orthogonal" in named]
     for word, template, subjects in (
-        ("orthogonal", r"@^\top @ = I", matrices),
-        ("orthogonal", r"@ \text{ orthogonal}", matrices),
-        ("idempotent", r"@ \text{ symmetric and idempotent}", matrices),
+        ("orthogonal", r"@^\top @ = I", special),
+        ("orthogonal", r"@ \text{ orthogonal}", special),
+        ("idempotent", r"@ \text{ symmetric and idempotent}", special),
         ("unit", r"@^\top @ = 1", vectors),
     ):
         yield from each(template, subjects, word)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derive.notation.tree import Chain, Node
+from derive.notation.tree import Chain, Node, Symbol, children
 from worked_solutions.documents.checking.doubts import find_excuse
 from worked_solutions.documents.checking.evidence import TELLING, Case, Evidence, Excuse, Standing
-from worked_solutions.documents.checking.lines import Term
-from worked_solutions.documents.checking.names import size
+from worked_solutions.documents.checking.lines import Line, Term
+from worked_solutions.documents.checking.names import estimated, size, symbols
 from worked_solutions.documents.checking.solving import Row, equation_of
 from worked_solutions.documents.checking.state import ChainState
 from worked_solutions.documents.checking.wording import Link
@@ -24,12 +24,20 @@ def solved(
     if found is None:
         return None
     row, finding = found
-    chain.binds_head, chain.anchor = names and isinstance(statement, Chain), link.right
+    is_last = not (chain.later and _estimates_a_part(chain.later[0], statement))
+    chain.binds_head, chain.anchor = names and is_last and isinstance(statement, Chain), link.right
     chain.tools.solver.remember(
         statement, chain.line, chain.span_of(link), defines=row.defines, is_derived=True
     )
     how = "has the same solutions as" if operator == "iff" else "follows from"
     return chain.wording.confirmed(link, finding, f"It {how} {chain.wording.line_of(row.span)}.")
+
+
+def _estimates_a_part(line: Line, statement: Node) -> bool:
+    """`k = np`, before a line that gives p̂, is a row being solved and no value for k."""
+    head = line.terms[0].tree
+    unknown = estimated(head) if isinstance(head, Symbol) else None
+    return unknown is not None and unknown in symbols(children(statement)[-1])
 
 
 def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:

@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, product
 
 from derive.meaning.context import Context
 from derive.meaning.scopes import substitute
 from derive.notation import NotationError, read
-from derive.notation.tree import ONE, Call, Chain, Mul, Node, Pow, Symbol, Words
-from worked_solutions.documents.checking.names import law_name, only_in, sizes, symbols
+from derive.notation.tree import ONE, Call, Chain, Mul, Node, Pow, Symbol, Words, number
+from worked_solutions.documents.checking.names import (
+    is_matrix_letter,
+    law_name,
+    name_of,
+    only_in,
+    sizes,
+    symbols,
+)
 from worked_solutions.documents.checking.readings import Reading
 
 _DIMENSIONS = tuple(map(Symbol, "ndpDkNm"))
 _REALS = Symbol(r"\mathbb{R}")
 _MOST_GUESSES = 3
+_MATRIX_LETTERS = ("W", r"\Sigma", r"\Lambda")
 
 
 def suggests_shapes(node: Node) -> bool:
@@ -24,6 +33,27 @@ def suggests_shapes(node: Node) -> bool:
         "det",
         "bars",
         "prime",
+    )
+
+
+def as_matrices(reading: Reading, context: Context, *, is_spoken_of: bool) -> Reading | None:
+    """With matrices for the capitals that were taken for numbers, if anything hints at that."""
+    counts = sizes(reading.left, reading.right)
+    capitals = [name for name in reading.names if is_matrix_letter(name) and name not in counts]
+    shaped = symbols(*shapes_in(context))
+    random = {name for (name, _), known in context.declarations.items() if known.random}
+    numbers = [
+        name
+        for name in only_in(capitals, [*shaped, *reading.declared])
+        if isinstance(name, Symbol) and name.name not in random
+    ]
+    inverted = (n.base for n in reading.nodes() if isinstance(n, Pow) and n.exponent == number(-1))
+    is_hinted = is_spoken_of or any(name.name in _MATRIX_LETTERS for name in capitals)
+    is_hinted = is_hinted or only_in(capitals, symbols(*inverted)) != capitals
+    if not (numbers and len(capitals) > 1 and is_hinted):
+        return None
+    return reading.with_sides(
+        lambda n: replace(n, bold=True) if isinstance(n, Symbol) and name_of(n) in numbers else None
     )
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from derive.notation.tree import Apply, Node, Span, Symbol, walk
+from derive.notation.tree import Apply, Neg, Node, Span, Symbol, walk
 from worked_solutions.documents.checking.definitions import (
     Definition,
     is_formula_for,
@@ -26,6 +26,7 @@ from worked_solutions.documents.checking.solving import Solver
 from worked_solutions.documents.checking.trial import Finding, Trial
 from worked_solutions.documents.checking.wording import Link, Wording
 from worked_solutions.documents.directives import Directives
+from worked_solutions.judge.decision import undecided
 
 _EARLIER_VALUES = 3
 
@@ -62,12 +63,21 @@ class ChainState:
         for reading in loosened(step, self.head):
             findings.append(self.tools.trial.run(reading, self.reader))
             if findings[-1].holds:
-                return findings[-1]
+                return self._unless_negated(findings[-1])
         for reading in sufficient(step):
             if (finding := self.tools.trial.run(reading, self.reader)).holds:
                 return finding
         loose = [finding for finding in findings if finding.step.up_to] or findings
         return next((finding for finding in loose if not finding.fails), loose[0])
+
+    def _unless_negated(self, finding: Finding) -> Finding:
+        """A factor that is always negative may be a slip of sign."""
+        reading = finding.reading
+        if reading.up_to == "scale":
+            negated = replace(reading, right=Neg(reading.right), up_to="positive_scale")
+            if self.tools.trial.verdict(negated).same:
+                return replace(finding, verdict=undecided("it holds only with a negative factor"))
+        return finding
 
     def names_something(self, link: Link) -> bool:
         """`L(w) = 0` is a condition, and `w = w - g` an update, though each begins with a name."""

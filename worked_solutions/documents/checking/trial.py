@@ -31,6 +31,7 @@ from worked_solutions.documents.checking.names import (
     D,
     has_differentials,
     is_index_letter,
+    is_matrix_letter,
     is_opaque,
     is_probability,
     is_statistic,
@@ -41,7 +42,11 @@ from worked_solutions.documents.checking.names import (
     symbols,
 )
 from worked_solutions.documents.checking.readings import Reader, Reading
-from worked_solutions.documents.checking.shapes import suggests_shapes, with_usual_shapes
+from worked_solutions.documents.checking.shapes import (
+    as_matrices,
+    suggests_shapes,
+    with_usual_shapes,
+)
 from worked_solutions.errors import QuestionError
 from worked_solutions.judge import Status, Verdict, judge_step
 from worked_solutions.judge.decision import undecided
@@ -80,6 +85,20 @@ class Trial:
         self._usable: dict[tuple[Node, ...], bool] = {}
 
     def run(self, step: Reading, reader: Reader) -> Finding:
+        finding = self._best(step, reader)
+        if finding.holds and self._fails_for_matrices(finding.reading, reader):
+            return replace(finding, verdict=undecided("it holds for numbers, but not for matrices"))
+        return finding
+
+    def _fails_for_matrices(self, reading: Reading, reader: Reader) -> bool:
+        if sum(map(is_matrix_letter, reading.names)) < 2:
+            return False
+        is_spoken_of = reader.knowledge.speaks_of_matrices
+        other = as_matrices(reading, self.context(reading), is_spoken_of=is_spoken_of)
+        example = other and self.verdict(other).counterexample
+        return bool(example and example.point)
+
+    def _best(self, step: Reading, reader: Reader) -> Finding:
         finding = self._climb(step, reader)
         for reading in () if finding.holds else self._second_chances(finding, reader):
             if (verdict := self.verdict(reading)).same:
@@ -159,6 +178,8 @@ class Trial:
         reading = reading.with_sides(_as_quantity)
         if has_differentials(reading.left, reading.right) and only_in([D], reading.declared):
             return undecided("its d may be a differential, and those are not checked")
+        if any(map(_hides_a_mean, reading.nodes())):
+            return undecided("a sample mean in it moves with the variable, and is not defined")
         if reading.operator in ("iff", "implies") and _is_hard_to_solve(reading):
             return self._by_moving_terms(reading)
         try:
@@ -217,6 +238,13 @@ class Trial:
             findings.append(finding)
         weakest = max(findings, key=lambda each: each.verdict.status is not Status.PROVED)
         return replace(weakest, step=step)
+
+
+def _hides_a_mean(node: Node) -> bool:
+    """A derivative by x_i of something in x̄."""
+    if not (isinstance(node, Derivative) and isinstance(variable := node.variable, Symbol)):
+        return False
+    return bool(variable.indices) and Symbol(f"\\bar{{{variable.name}}}") in walk(node.body)
 
 
 def _is_hard_to_solve(reading: Reading) -> bool:

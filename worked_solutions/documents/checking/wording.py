@@ -86,10 +86,11 @@ class Wording:
         return str(location).rpartition(":")[0] if elsewhere else f"line {location.line}"
 
     def _grounds(self, finding: Finding) -> tuple[str, ...]:
-        return tuple(
+        grounds = (
             f"{ground.text} ({self.line_of(ground.span)})" if ground.span else ground.text
             for ground in finding.reading.grounds()
         )
+        return tuple(dict.fromkeys(grounds))
 
 
 def _repair(slip: Slip | None, wrong: Term) -> tuple[Span, Repair | None]:
