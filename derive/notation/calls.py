@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from derive.notation import calculus, factors, reductions, scripts
+from derive.notation import calculus, events, factors, reductions, scripts
 from derive.notation.errors import NotationError
 from derive.notation.lexicon import CLOSER, LAWS
 from derive.notation.token import Token
@@ -35,9 +33,6 @@ _INVERSES |= {"sinh": "arsinh", "cosh": "arcosh", "Phi": "Phi_inverse", "sigmoid
 _INVERSES |= {"logit": "sigmoid"}
 _STATISTICS = ("E", "Var", "Cov", "Corr", "SD", "median", "mode")
 _OPENERS = ("(", "[", "\\{")
-_EVENTS = re.compile(r"[A-H](?:[nuU]?[A-H])+")
-_RESULTS = {"+": "\\mathrm{pos}", "-": "\\mathrm{neg}"}
-_TYPED_JOINS = {"n": "intersection", "u": "union", "U": "union"}
 
 
 def named(parser: Parser) -> Node:
@@ -48,8 +43,7 @@ def named(parser: Parser) -> Node:
         return found
     _move_primes_past_subscript(parser)
     if token.text == "P" and ("P", 0) not in parser.vocabulary.values:
-        _name_test_results(parser)
-        _join_events(parser)
+        events.spell_out(parser)
     name, exponent = scripts.symbol(parser)
     primes = _primes_before_bracket(parser, name)
     if exponent is None and _is_function(parser, name, token) and _power_precedes_bracket(parser):
@@ -71,34 +65,6 @@ def _move_primes_past_subscript(parser: Parser) -> None:
         end = 1 + (parser.closing(mark + 1) if parser.token(mark + 1).sign == "{" else mark + 1)
         if parser.token(end).sign == "(":
             parser.tokens[first:end] = parser.tokens[mark:end] + parser.tokens[first:mark]
-
-
-def _name_test_results(parser: Parser) -> None:
-    """The lone sign in `P(D | +)` is an event."""
-    for at in list(parser.level(parser.at + 2)) if parser.peek(1).sign == "(" else ():
-        before, token, after = parser.tokens[at - 1 : at + 2]
-        if token.sign in _RESULTS and {before.sign, after.sign} <= {"(", ")", "|", "mid", ","}:
-            parser.tokens[at] = Token("name", _RESULTS[token.sign], *token.span)
-
-
-def _join_events(parser: Parser) -> None:
-    """`P(AB)` and `P(A n B)` are P(A ∩ B), and `P(A u B)` is P(A ∪ B)."""
-    if parser.peek(1).sign != "(":
-        return
-    inside = [parser.tokens[at] for at in parser.level(parser.at + 2)]
-    events = list(takewhile(lambda token: token.sign not in ("|", "mid"), inside))
-    spelled = "".join(token.text if token.kind == "name" else " " for token in events)
-    if not _EVENTS.fullmatch(spelled):
-        return
-    joined = events[:1]
-    for before, token in pairwise(events):
-        if token.text in _TYPED_JOINS:
-            joined.append(Token("sign", _TYPED_JOINS[token.text], *token.span))
-        elif before.text in _TYPED_JOINS:
-            joined.append(token)
-        else:
-            joined += [Token("sign", "intersection", token.start, token.start), token]
-    parser.tokens[parser.at + 2 : parser.at + 2 + len(events)] = joined
 
 
 def _is_expectation(parser: Parser) -> bool:

@@ -10,25 +10,17 @@ from derive.meaning.claim import UpTo
 from derive.notation import to_text
 from derive.notation.tree import (
     ONE,
-    ZERO,
-    Add,
-    Apply,
-    Call,
-    Chain,
     Derivative,
     Div,
     Integral,
-    Neg,
     Node,
-    Number,
     Pow,
     Reduce,
     Span,
     Symbol,
-    Words,
-    children,
     walk,
 )
+from worked_solutions.documents.checking.conventions import no_statistic, unstated_givens
 from worked_solutions.documents.checking.definitions import Definition, Expansion, Lookup
 from worked_solutions.documents.checking.knowledge import Fact, Knowledge
 from worked_solutions.documents.checking.names import (
@@ -36,7 +28,6 @@ from worked_solutions.documents.checking.names import (
     estimated,
     is_opaque,
     is_statistic,
-    member,
     name_of,
     only_in,
     quantities,
@@ -49,10 +40,6 @@ from worked_solutions.documents.checking.names import (
 Wanted = Callable[[Node], bool]
 
 _MOST_ROUNDS = 5
-_DEVIATIONS = frozenset({r"\sigma", r"\hat{\sigma}"})
-_USUALLY_FIXED = frozenset(
-    {"a", "b", "c", r"\mu", r"\sigma", r"\alpha", r"\lambda", r"\Sigma", "n"}
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,13 +186,13 @@ class Reader:
     def _drawn_out(self, step: Reading) -> set[Symbol]:
         """Names that stand inside a mean and outside, but are made of what else is inside."""
         inside = symbols(*filter(is_statistic, step.nodes()))
-        outside = _without_statistics(step).names if inside else []
+        outside = step.with_sides(no_statistic).names if inside else []
         return {
             name
             for name in inside
             if name in outside
             and (definition := self.lookup(name))
-            and set(symbols(rewrite(definition.body, _no_statistic))) & (set(inside) - {*outside})
+            and set(symbols(rewrite(definition.body, no_statistic))) & (set(inside) - {*outside})
         }
 
     def _needed(self, step: Reading, varying: set[Symbol]) -> Wanted:
@@ -245,11 +232,6 @@ class Reader:
 
     def _with_givens(self, reading: Reading) -> Reading:
         reading = replace(reading, facts=tuple(self.knowledge.declarations(reading.names)))
-        undeclared = symbols(*only_in(reading.names, reading.declared))
-        # With two subscripts, σ is a covariance.
-        deviations = [n for n in undeclared if n.name in _DEVIATIONS and len(n.indices) < 2]
-        positive = [Chain((member(name), ZERO), (">",)) for name in deviations]
-        random = [self._randomness(name) for name in self._random(reading)]
 
         def shaped(node: Node) -> Node | None:
             # The engine takes a bold name for a vector or matrix.
@@ -259,36 +241,7 @@ class Reader:
             )
             return replace(node, bold=True) if known and isinstance(node, Symbol) else None
 
-        return reading.with_sides(shaped).assuming([*positive, *random, *_implied_ranges(reading)])
-
-    def _randomness(self, name: Symbol) -> Node:
-        """Inside a mean, authors write x for the X whose law they gave."""
-        capital = replace(name, name=name.name.upper())
-        for fact in self.knowledge.declarations([capital]) if len(name.name) == 1 else ():
-            match fact.tree:
-                case Chain((subject, law), ("~",)) if (
-                    subject == capital and fact.section == self.section
-                ):
-                    return Chain((name, law), ("~",))
-        return Chain((member(name), Words("random")), ("is",))
-
-    def _random(self, reading: Reading) -> list[Symbol]:
-        """Names met only inside means and variances. To take one for a constant might pass a
-        wrong step, while the opposite mistake only leaves a step open."""
-        inside = [node for node in reading.nodes() if is_statistic(node)]
-        if not inside:
-            return []
-        outside = only_in(_without_statistics(reading).names, _averaged_over(inside))
-        laws = [self._randomness(name) for name in symbols(*inside)]
-        parameters = symbols(*(children(law)[1] for law in laws))
-        fixed = {*outside, *sizes(*inside), *symbols(*reading.givens), *parameters}
-        return [
-            name
-            for name in quantities(*inside)
-            if isinstance(name, Symbol)
-            and name not in fixed
-            and (name.name not in _USUALLY_FIXED or self.lookup(name))
-        ]
+        return reading.with_sides(shaped).assuming(unstated_givens(self, reading))
 
     def _sample_mean(self, key: Hashable) -> Definition | None:
         r"""With no other word on it, `\bar x` is the mean of the x_i."""
@@ -301,38 +254,6 @@ class Reader:
         index = Symbol("i")
         total = Reduce("sum", index, ONE, count, Symbol(barred[1], (index,)))
         return Definition(key, Div(total, count), None, None)
-
-
-def _no_statistic(node: Node) -> Node | None:
-    return ZERO if is_statistic(node) else None
-
-
-def _without_statistics(reading: Reading) -> Reading:
-    return reading.with_sides(_no_statistic)
-
-
-def _averaged_over(statistics: Sequence[Node]) -> list[Symbol]:
-    """The z of `E_{q(z | x)}` and `E_{z ~ q}`."""
-    found: list[Node] = []
-    for node in (part for statistic in statistics for part in children(statistic)):
-        match node:
-            case Call("under", (Apply(_, (subject, *_)) | Chain((subject, _), ("~",)),)):
-                found.append(subject)
-    return symbols(*found)
-
-
-def _implied_ranges(reading: Reading) -> list[Node]:
-    """Whoever writes "n choose k" has a count k of no more than n; and 1 − π, a probability π."""
-    names = reading.names
-    found: list[Node] = []
-    for node in reading.nodes():
-        match node:
-            case Call("binomial", (Symbol() as n, Symbol() as k)) if n in names and k in names:
-                whole = [Chain((name, Symbol(r"\mathbb{Z}")), ("in",)) for name in (n, k)]
-                found += [*whole, Chain((ZERO, k, n), ("<=", "<="))]
-            case Add((Number(1), Neg(Symbol("\\pi", ()) as share))):
-                found.append(Chain((ZERO, share, ONE), ("<", "<")))
-    return list(dict.fromkeys(found))
 
 
 def _name(node: Node) -> Symbol | None:
