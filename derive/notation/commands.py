@@ -205,6 +205,8 @@ def _ignored(scanner: Scanner, word: str, start: int) -> None:
     if word == "bf":
         scanner.take(_SPACES)
         _bold(scanner, word, start)
+    elif word == "cal":
+        _letter_in_alphabet(scanner, "mathcal", _content(scanner), start)
 
 
 def _ignored_with_argument(scanner: Scanner, word: str, start: int) -> None:

@@ -55,6 +55,7 @@ def _is_denominator(parser: Parser, position: int) -> bool:
 
 
 def derivative(parser: Parser) -> Node:
+    opens_bracket = parser.at > 0 and parser.peek(-1).sign in ("(", "[")
     token = parser.advance()
     if token.sign == "nabla" or (token.sign == "partial" and parser.sign == "_"):
         return _gradient(parser, token)
@@ -72,6 +73,8 @@ def derivative(parser: Parser) -> Node:
     variables = _variables(parser, order)
     if stacked:
         parser.close(opener, "}")
+    if body is None and (parser.sign == "+" or (parser.sign == "-" and opens_bracket)):
+        raise NotationError("I cannot add to an operator; apply it to each term", parser.next.span)
     node = _operand(parser) if body is None else body
     for variable in reversed(variables):
         node = Derivative(node, variable)

@@ -263,7 +263,7 @@ COMMAND_ROLES = _spellings(
         "bigm Bigm mleft mright",
         "space": ", ; : > quad qquad enspace thinspace space",
         "ignored": "! ( ) [ ] displaystyle textstyle scriptstyle limits nolimits nonumber notag "
-        "rm it sf bf hline allowbreak mathstrut strut qedhere small",
+        "rm it sf bf cal hline allowbreak mathstrut strut qedhere small",
         "ignored with argument": "label tag hspace vspace phantom hphantom vphantom color eqref",
         "wrapper": "boxed cancel bcancel xcancel smash mathclap ensuremath mathrel mathbin mathord "
         "mathopen mathclose mathinner",

@@ -242,6 +242,12 @@ def test_a_last_step_is_confirmed_and_its_slip_refuted(words, formula):
         r"$$m = \sum_{i=1}^n y_i = \sum_{i=1}^n 1\{y_i = 1\}$$",
         r"We pad $y$ with zeros. $$R = \sum_{i=1}^{n+q} y_i^2 = \sum_{i=1}^n y_i^2$$",
         r"$$S = n^2 + n = O(n^2)$$",
+        r"Let $p_k = 1/k$ for $k \ge 2$, and $p_1 = 0$. $$S = \sum_{k=1}^3 p_k = 11/6$$",
+        r"$$p_k = 1/k, \quad k = 2, \dots, n$$ So $$S = \sum_{k=1}^3 p_k = 11/6$$",
+        r"$$E[e_i e_j] = 0 \quad (i \neq j)$$ So $$V = \sum_{i=1}^n \sum_{j=1}^n E[e_i e_j] = 0$$",
+        r"For $i \ne j$, $a_{ij} = 0$. Also $a_{ii} = 1$. $$S = \sum_i \sum_j a_{ij} = \sum_i 1$$",
+        r"$$r = 1.1 \times 1.1 - 1 = 22\%$$",
+        r"$$\ell(\mu) = -\ln\sigma + (x - \mu)^2 / \sigma^2 \propto (x - \mu)^2$$",
         r"$$g = \frac{\partial}{\partial x_i} (x_i - \bar x)^2 = 2(x_i - \bar x)$$",
         r"By the eigendecomposition, $$M = (PDP^{-1})^2 = D^2$$",
         r"$$y = W_2(W_1 x + b) = W_1 W_2 x + W_2 b$$",
@@ -276,6 +282,9 @@ def test_a_counterexample_gives_no_value_to_a_mean_of_its_own_values():
         r"Let $t \sim GA(a = 2, b = 1)$. $$p(t) = t^{a-1} e^{-bt} \propto t e^{-t}$$",
         r"$$E_q \ln p(x; \sigma) = -\ln\sigma - \lambda^2/\sigma + C = -\lambda^2/\sigma + C$$",
         r"Let $m \sim N(a = 0, \tau^2 = 1)$. $$p(m) = e^{-(m - a)^2/\tau^2} \propto e^{-m^2}$$",
+        r"$$p_k = 1/k, \quad k = 1, \dots, n$$ So $$S = \sum_{k=1}^3 p_k = 11/6$$",
+        r"$$p_k = 1/k \quad (k = 1, 2, 3)$$ So $$S = \sum_{k=1}^3 p_k = 11/6$$",
+        r"$${\cal L}(p) = \ln {n \choose x} + x \ln p \propto x \ln p$$",
         "In backticks, `$f = (a + b)^2 = a^2 + 2ab + b^2$`",
     ],
 )
@@ -285,3 +294,7 @@ def test_a_step_is_proved_under_what_the_page_says(text):
 
 def test_backticks_hold_code_on_a_page_with_other_formulas():
     assert statuses("Type `$1 + 1 = 3$` to get $1 + 1 = 2$.") == ["proved"]
+
+
+def test_a_sum_of_operators_is_no_derivative_of_its_next_term():
+    assert statuses(r"$$\left(\frac{d}{dx} + 1\right) x^3 = 0$$") == ["unreadable"]

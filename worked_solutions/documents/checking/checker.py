@@ -29,6 +29,7 @@ from worked_solutions.documents.checking.names import (
 )
 from worked_solutions.documents.checking.readings import Reader
 from worked_solutions.documents.checking.rescues import PROPERTY_WORDS
+from worked_solutions.documents.checking.restrictions import with_restrictions
 from worked_solutions.documents.checking.solving import Solver, is_alternative
 from worked_solutions.documents.checking.state import ChainState, Tools
 from worked_solutions.documents.checking.trial import Trial
@@ -87,7 +88,8 @@ class _Checker:
         for given in stated:
             self._assume(given, None, None)
         found = find_statements(document.scan.formulas)
-        self.lines = list(read_lines(found, self.prose, known, is_working=document.is_working))
+        lines = read_lines(found, self.prose, known, is_working=document.is_working)
+        self.lines = with_restrictions(lines)
         # Givens in words that stop holding: where, which, and where each was said.
         self.lapses: list[tuple[int, Node, Span]] = []
         # Givens from comments and from prose, the earliest last.
@@ -252,6 +254,8 @@ def _definitions_in(explaining: Sequence[Line], line: Line) -> dict[Hashable, De
         is_clause = (
             other.formula is not line.formula or Cue.DEFINITION in other.cues or other.is_aside
         )
+        if other.is_partial:
+            continue
         if not (head and value.tree and is_clause and other.signs[0].operator in ("=", ":=")):
             continue
         if is_name(head) and head != line.terms[0].tree and is_formula_for(value.tree, head):

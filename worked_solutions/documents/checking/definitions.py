@@ -237,6 +237,8 @@ def _match(definition: Definition, node: Node) -> dict[Symbol, Node] | None:
 def _match_indices(own: Symbol, used: Symbol) -> dict[Symbol, Node] | None:
     values: dict[Symbol, Node] = {}
     for pattern, index in zip(own.indices, used.indices, strict=True):
+        if any(index != b for a, b in zip(own.indices, used.indices, strict=True) if a == pattern):
+            return None  # a_ii says nothing of a_ij.
         if pattern == index:
             continue
         if not (isinstance(pattern, Symbol) and is_index_letter(pattern)):

@@ -68,6 +68,8 @@ class Line:
     # It begins as the line before does, with no words between.
     repeats: bool = False
     is_working: bool = False
+    # It is said only of some indices: "for i ≠ j".
+    is_partial: bool = False
 
     @property
     def signs(self) -> Sequence[Sign]:

@@ -43,13 +43,25 @@ def loosened(step: Reading, head: Node | None) -> list[Reading]:
     left, right = step.left, step.right
     if step.operator == "propto":
         left, right = _as_density(left, head), _as_density(right, head)
-        return up_to(replace(step, left=left, operator="=", right=right, up_to="scale"), head)
+        scaled = replace(step, left=left, operator="=", right=right, up_to="scale")
+        # Between logarithms, ∝ is as often written for a dropped term.
+        shifted = up_to(replace(scaled, up_to="constant"), head) if is_logarithm(head, left) else []
+        return [*up_to(scaled, head), *shifted]
     if step.operator != "=":
         return [step]
     bare = replace(step, left=_without_constant(left, right), right=_without_constant(right, left))
     if bare != step:
         return [step, *up_to(replace(bare, up_to="constant"), head)]
     return [step]
+
+
+def is_logarithm(head: Node | None, side: Node) -> bool:
+    """Whether a line is about ln p or ℓ, or this side of it adds logarithms."""
+    head = head.operand if isinstance(head, Neg) else head
+    name = head.function if isinstance(head, (Apply, Call)) else head
+    is_summed = isinstance(side, (Add, Reduce)) and getattr(side, "operator", "sum") == "sum"
+    has_logs = any(isinstance(node, Call) and node.function == "ln" for node in walk(side))
+    return name in ("ln", Symbol(r"\ell"), Symbol("l")) or (is_summed and has_logs)
 
 
 def up_to(step: Reading, head: Node | None) -> list[Reading]:

@@ -117,7 +117,7 @@ def take_as_condition(chain: ChainState, link: Link, statement: Node, *, defines
     solving = any(isinstance(node, Derivative) for node in walk(statement))
     if solving or link.sign.operator != "=":
         chain.knowledge.conditions.append(statement)
-    elif Cue.DENIAL not in chain.line.cues:
+    elif Cue.DENIAL not in chain.line.cues and not chain.line.is_partial:
         chain.knowledge.constrain(statement, chain.span_of(link), chain.line.section)
 
 

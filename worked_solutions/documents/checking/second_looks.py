@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.notation import readings
-from derive.notation.tree import Node, Symbol
+from derive.notation.tree import Derivative, Node, Symbol
 from numeric.witness import Tally
 from worked_solutions.documents.checking.evidence import TELLING, Evidence, Excuse
-from worked_solutions.documents.checking.loose import up_to, up_to_otherwise
+from worked_solutions.documents.checking.loose import is_logarithm, up_to, up_to_otherwise
 from worked_solutions.documents.checking.names import (
     member,
     only_in,
@@ -51,6 +51,11 @@ def _rescues(evidence: Evidence) -> Iterator[Rescue]:
     head = case.line.terms[0].tree
     for loose in up_to_otherwise(reading, head) if step.up_to else ():
         yield Rescue(loose, f"only {shown(loose.variables[0])} varies")
+    match step.up_to, step.variables:
+        case "scale", (Symbol() as variable,) if is_logarithm(head, step.left):
+            left, right = (Derivative(side, variable) for side in (reading.left, reading.right))
+            slopes = replace(reading, left=left, right=right)
+            yield Rescue(slopes, "both a term and a factor are left out")
     yield from rescues(reading, evidence.trial.context(reading), evidence.named, text)
     yield Rescue(evidence.reader.with_numbers(step), "the names have the values given earlier")
     yield Rescue(evidence.reader.as_written(step), "the names defined earlier are held fixed")

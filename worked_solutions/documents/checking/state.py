@@ -100,7 +100,7 @@ class ChainState:
             term for term in reversed(values) if term.tree and is_formula_for(term.tree, head)
         ]
         usable.sort(key=lambda term: any(term is each for each in self.spoilt))
-        if not usable:
+        if not usable or self.line.is_partial:
             self.knowledge.definitions.forget(head)
             self.knowledge.dependent.update(symbols(head) if isinstance(head, Symbol) else ())
             return

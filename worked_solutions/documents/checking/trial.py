@@ -21,6 +21,7 @@ from derive.notation.tree import (
     Logic,
     Neg,
     Node,
+    Number,
     Symbol,
     children,
     map_children,
@@ -49,6 +50,7 @@ from worked_solutions.documents.checking.shapes import (
 )
 from worked_solutions.errors import QuestionError
 from worked_solutions.judge import Status, Verdict, judge_step
+from worked_solutions.judge.decimals import ANSWER_DIGITS, roundable
 from worked_solutions.judge.decision import undecided
 
 # Nodes in a reading that is too slow to try on the off chance.
@@ -88,6 +90,12 @@ class Trial:
         finding = self._best(step, reader)
         if finding.holds and self._fails_for_matrices(finding.reading, reader):
             return replace(finding, verdict=undecided("it holds for numbers, but not for matrices"))
+        if finding.verdict.status is Status.ROUNDED and step.operator == "=":
+            # The 1.1 of 1.1² is more likely exact than anything from 1.05 to 1.15.
+            exact = replace(finding.reading, left=roundable(finding.reading.left, ANSWER_DIGITS))
+            if not isinstance(step.left, Number) and not self._ask(exact, hint=False).same:
+                doubt = undecided("it holds only if the short decimals in it were rounded")
+                return replace(finding, verdict=doubt)
         return finding
 
     def _fails_for_matrices(self, reading: Reading, reader: Reader) -> bool:
