@@ -4,9 +4,12 @@ Run `python benchmarks/documents.py`. Every section has its own numbers, so no v
 """
 
 import time
+from itertools import count, islice
 
 from worked_solutions.documents import check_text
 
+ROUNDS = 3
+NUMBERS = count(2)
 SECTION = r"""
 ## Model {k}
 
@@ -28,17 +31,18 @@ $$\begin{{aligned}}
 
 
 def measure(sections: int) -> float:
-    numbers = range(2, sections + 2)
+    numbers = islice(NUMBERS, sections)
     text = "".join(SECTION.format(k=k, twice=2 * k, square=k * k) for k in numbers)
     start = time.process_time()
     report = check_text(text)
     seconds = time.process_time() - start
-    counts = ", ".join(f"{count} {status}" for status, count in report.counts.items() if count)
+    counts = ", ".join(f"{steps} {status}" for status, steps in report.counts.items() if steps)
     print(f"{len(text):>7} characters {seconds:6.2f} s  {counts}")
     return seconds
 
 
 if __name__ == "__main__":
     measure(1)  # Pays for the imports.
-    short, long = measure(10), measure(100)
+    # Taking turns spreads any other load on the machine over both.
+    short, long = map(sum, zip(*((measure(10), measure(100)) for _ in range(ROUNDS)), strict=True))
     print(f"Ten times the length takes {long / short:.1f} times as long.")
