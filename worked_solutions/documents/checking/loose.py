@@ -82,7 +82,8 @@ def _guesses(step: Reading, head: Node | None) -> tuple[list[list[Node]], list[N
     if members := [n for n in step.nodes() if isinstance(n, Symbol) and classes & {*n.indices}]:
         return [[*symbols(*members), *(groups[0] if groups else ())]], []
     if any(groups):
-        return groups, [name for group in groups for name in group]
+        named = [name for group in groups for name in group]
+        return groups, [*named, *(q for q in _conditions(head) if _is_in_every_term(q, step.right))]
     shared = [q for q in right if isinstance(q, Symbol) and not only_in([q], left)]
     usual: list[Node] = [name for name in _USUAL_VARIABLES if name in shared]
     return [[*shared], usual[:1]], [*shared]
@@ -118,16 +119,34 @@ def _same_optimum(step: Reading) -> list[Reading]:
 
 def variables_of(head: Node | None) -> list[list[Node]]:
     """What a head may be a function of: θ in `p(θ | y)`, `ln p(θ | y)` or `L(θ)`."""
+    groups = [_subjects(head), [*filter(_is_parameter, _conditions(head))]]
+    return [group for group in groups if group]
+
+
+def _function_in(head: Node | None) -> Apply | None:
     while isinstance(head, Neg) or (isinstance(head, Call) and not is_statistic(head)):
         head = head.operand if isinstance(head, Neg) else head.arguments[0]
-    if not isinstance(head, Apply):
+    return head if isinstance(head, Apply) else None
+
+
+def _subjects(head: Node | None) -> list[Node]:
+    function = _function_in(head)
+    arguments = function.arguments if function else ()
+    return quantities(*(each for each in arguments if not isinstance(each, Call)))
+
+
+def _conditions(head: Node | None) -> list[Node]:
+    """A likelihood, p(y | θ), is as often taken as a function of θ; a posterior never of y."""
+    function, subjects = _function_in(head), _subjects(head)
+    if function is None or any(map(_is_parameter, subjects)):
         return []
-    before = quantities(*(each for each in head.arguments if not isinstance(each, Call)))
-    after = only_in(quantities(*parameters(head)), before)
-    # A likelihood, p(y | θ), is as often taken as a function of θ; a posterior never of y.
-    is_likelihood = not any(map(_is_parameter, before))
-    groups = [before, [*filter(_is_parameter, after)] if is_likelihood else []]
-    return [group for group in groups if group]
+    return only_in(quantities(*parameters(function)), subjects)
+
+
+def _is_in_every_term(name: Node, side: Node) -> bool:
+    """Whoever drops what is free of a name leaves no term without it."""
+    terms = side.terms if isinstance(side, Add) else (side,)
+    return not any(only_in([name], quantities(term)) for term in terms)
 
 
 def _classes(head: Node | None) -> frozenset[Node]:
