@@ -28,11 +28,13 @@ from derive.notation.tree import (
 _MEMBER = Symbol("i")
 
 
+def has_decimals(node: Node) -> bool:
+    return any(type(part) is Number and part.last_place for part in walk(node))
+
+
 def exact(node: Node) -> Node:
     """The tree with every decimal meaning just what it says."""
-    if not any(type(part) is Number and part.last_place for part in walk(node)):
-        return node
-    return _exact(node)
+    return _exact(node) if has_decimals(node) else node
 
 
 def _exact(node: Node) -> Node:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derive.meaning.givens import exact
+from derive.meaning.givens import exact, has_decimals
 from derive.meaning.scopes import free_symbols, fresh
 from derive.meaning.statements import is_statement, sign_choices
 from derive.notation import to_text
 from derive.notation import tree as t
 from worked_solutions.judge import decision
-from worked_solutions.judge.decimals import ANSWER_DIGITS, has_decimals, roundable
+from worked_solutions.judge.decimals import ANSWER_DIGITS, roundable
 from worked_solutions.judge.pairs import Pair, judge_pair
 from worked_solutions.judge.verdict import Status, Verdict
 

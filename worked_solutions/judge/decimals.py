@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.notation.tree import Node, Number, map_children, walk
+from derive.meaning.givens import has_decimals
+from derive.notation.tree import Node, Number, map_children
 
 ANSWER_DIGITS = 3
 
@@ -28,7 +29,3 @@ def roundable(node: Node, digits: int) -> Node:
             n.last_place if n.last_place and n.value >= n.last_place * 10 ** (digits - 1) else None
         ),
     )
-
-
-def has_decimals(node: Node) -> bool:
-    return any(type(part) is Number and part.last_place for part in walk(node))

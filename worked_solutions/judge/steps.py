@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from derive.meaning.givens import has_decimals
 from derive.meaning.statements import is_statement, sign_choices
 from derive.notation import tree as t
 from worked_solutions.judge import decision, slips
-from worked_solutions.judge.decimals import has_decimals, roundable, with_last_places
+from worked_solutions.judge.decimals import roundable, with_last_places
 from worked_solutions.judge.pairs import Pair, judge_pair
 from worked_solutions.judge.question import blame_author, checked_up_to
 from worked_solutions.judge.verdict import Status, Verdict

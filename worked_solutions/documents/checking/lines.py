@@ -125,6 +125,8 @@ def _has_powers_of_t(terms: Sequence[Term]) -> bool:
     """Whether each `^T` is on a number: γ or 1 − p, say, in a line where T is a name."""
     nodes = [node for term in terms if term.tree for node in walk(term.tree)]
     bases = [n.arguments[0] for n in nodes if isinstance(n, Call) and n.function == "transpose"]
+    if not bases or _T not in nodes:
+        return False
     raised = {node.base for node in nodes if isinstance(node, Pow)}
     leading = {factor for node in nodes if isinstance(node, Mul) for factor in node.factors[:-1]}
 
@@ -134,7 +136,7 @@ def _has_powers_of_t(terms: Sequence[Term]) -> bool:
             return not base.bold and (is_rate or (base in raised and base.name.islower()))
         return isinstance(base, Add) and any(isinstance(term, Number) for term in base.terms)
 
-    return bool(bases) and _T in nodes and all(map(is_number, bases))
+    return all(map(is_number, bases))
 
 
 def _repeats(line: Line, last: Line | None) -> bool:

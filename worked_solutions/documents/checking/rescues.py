@@ -123,8 +123,9 @@ def _suppositions(reading: Reading, context: Context, named: frozenset[str]) -> 
         ("binary", r"@ \in \{-1, 1\}", scalars),
     ):
         yield from each(template, subjects, word) if word in named else ()
+    tested = _tested(reading)
     for values in (r"\{0, 1\}", r"\{-1, 1\}"):
-        yield from each(rf"@ \in {values}", [n for n in scalars if n in _tested(reading)])
+        yield from each(rf"@ \in {values}", [name for name in scalars if name in tested])
     for total, family in _totals(reading, families):
         if "weights" in named or family.name in _WEIGHTS or name_of(family) in free:
             yield [f"{total} = 1"]
