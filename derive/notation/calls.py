@@ -89,7 +89,10 @@ def built_in(parser: Grammar, function: str | None = None) -> Node:
         found = _bracketed_arguments(parser, function)
     else:
         found = (_bare_argument(parser, token),)
-    node = parser.since(token.start, _with_subscript(function, found, below, token))
+    node = _with_subscript(function, found, below, token)
+    if node == Call("ln", found) and "og" in parser.text[token.start : token.end]:
+        node = Call("ln", found, is_loose=True)
+    node = parser.since(token.start, node)
     if primes:
         node = parser.since(token.start, Call("slope", (node, number(primes))))
     if exponent == number(-1) and function not in _NEVER_INVERTED:

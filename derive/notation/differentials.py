@@ -28,7 +28,8 @@ from derive.notation.tree import (
 )
 
 _USUAL_VARIABLES = frozenset({*"xyztu", "\\theta"})
-_CUMULATIVE = frozenset({"F", "G", "\\Phi"})
+# Distribution functions, and measures, which are taken for theirs.
+_CUMULATIVE = frozenset({"F", "G", "\\Phi", "P", "Q", "\\mu", "\\nu"})
 
 Ends = tuple[Node | None, Node | None]
 
@@ -75,6 +76,8 @@ def integrated(body: Node, by: Node, ends: Ends, token: Token) -> Integral:
     if isinstance(by, Symbol):
         return Integral(body, by, *_own_ends(by, ends))
     if isinstance(by, Apply) and isinstance(point := by.arguments[0], Symbol):
+        if isinstance(body, Symbol) and body != point:
+            raise _unclear(token)  # The f of ∫ f dμ(x) is a function, and no constant.
         return Integral(Mul((body, replace(by, primes=1))), point, *_own_ends(point, ends))
     if isinstance(by, Pow) and by.exponent == TWO and isinstance(by.base, Symbol):
         if ends not in ((None, None), (ZERO, INFINITY), (by, None)):

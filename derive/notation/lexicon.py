@@ -217,7 +217,7 @@ SIGNS = _spellings(
         "setminus": r"\setminus \backslash ∖",
         "empty": r"\emptyset \varnothing ∅",
         "dots": r"\dots \ldots \cdots \dotsb \dotsc \dotsm \dotsi \dotso \hdots \vdots "
-        r"\ddots ... .. … ⋯",
+        r"\ddots .... ... .. … ⋯",
         "infinity": r"\infty ∞",
         "partial": r"\partial ∂",
         "nabla": r"\nabla ∇ \triangledown \bigtriangledown",

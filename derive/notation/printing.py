@@ -212,7 +212,7 @@ class _Printer:
         function, arguments = node.function, node.arguments
         match function, arguments:
             case "transpose", (operand,):
-                mark = "^{T}" if node.letter else r"^{\top}"
+                mark = "^{T}" if node.is_loose else r"^{\top}"
                 return self.base(operand) + (mark if self.latex else "ᵀ"), _FACTOR
             case "conditional", (subject, *conditions):
                 bar = self.sign("given")

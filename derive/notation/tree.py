@@ -115,8 +115,9 @@ class Call(Node):
 
     function: str
     arguments: tuple[Node, ...]
-    # A `transpose` written with a plain T, which on a scalar may be a power.
-    letter: bool = field(default=False, compare=False)
+    # Its spelling leaves room for another meaning: a `transpose` with a plain T, which on a
+    # scalar may be a power, or an `ln` written as log, which may have another base.
+    is_loose: bool = field(default=False, compare=False)
 
 
 SEPARATED = ("given", "with", "against")

@@ -12,6 +12,7 @@ from dataclasses import replace
 from derive.notation.tree import Apply, Node, Pow, Symbol, walk
 from worked_solutions.documents.attempts import Attempt, Failure, Standing
 from worked_solutions.documents.conventions.kinds import Excuse
+from worked_solutions.documents.conventions.reach import is_far_from
 from worked_solutions.documents.discourse.lines import read_text
 from worked_solutions.documents.discourse.prose import Cue
 from worked_solutions.documents.intent import Meant, meant
@@ -96,7 +97,7 @@ def _has_guessed_shapes(failure: Failure) -> bool:
     reading = failure.reading
     if not (names := quantities(reading.left, reading.right)):
         return False
-    elsewhere = any(fact.section not in (None, failure.line.section) for fact in reading.facts)
+    elsewhere = any(is_far_from(fact, failure) for fact in reading.facts)
     return elsewhere or bool(only_in(names, symbols(*reading.givens)) and not failure.has_slip())
 
 

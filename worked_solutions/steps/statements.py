@@ -79,6 +79,7 @@ _MEMBER = re.compile(
     r"[^+=-]*_(?:\\?\w+|\{[^{}]*\})[^+=-]{0,6}"
     r"|\\?[A-Za-z]+\s*(?:\\left)?\(\s*\w+\s*(?:\\right)?\)"
 )
+_SOLVED = re.compile(r"\s*(?:\\(?:hat|bar)\s*)?\{?\\?[A-Za-z]+\}?\s*=\s*-?\d+\.\d+[\s.,]*")
 _OPEN_END = re.compile(r"(?<![\^_])(?:[+-]|\\times|\\cdot)$")
 _OPEN_START = re.compile(r"\+|\\times\b|\\cdot\b")
 _DOTS = re.compile(r"\\[lc]?dots|\.\.|…")
@@ -106,6 +107,8 @@ def find_statements(formulas: Iterable[Formula]) -> list[Statement]:
             continue
         adjacent = _take_sign_from_prose(statements[0], formula)
         adjacent = adjacent or bool(_ONLY_PUNCTUATION.fullmatch(formula.before))
+        # In "> 170, > 180", each bound is of something that the words name.
+        adjacent = adjacent and not (last and last.continues and "," in formula.before)
         earlier = last if adjacent else last_shown if formula.display else None
         if earlier and (
             _join(earlier, statements[0])
@@ -284,10 +287,12 @@ class _Splitter:
         if row[place].value != "to":
             return False
         around = [piece.kind for piece in row[max(place - 1, 0) : place + 2]]
-        return around == ["gap", "sign", "gap"] and all(
-            any(piece.kind == "sign" and piece.value == "=" for piece in part)
-            for part in (run, row[place + 1 :])
-        )
+        before, after = ([p for p in part if p.kind == "sign"] for part in (run, row[place + 1 :]))
+        if not all(any(sign.value == "=" for sign in signs) for signs in (before, after)):
+            return False
+        # A limit is a value, so an arrow that leads to "name = number" is none either.
+        solved = _SOLVED.fullmatch(self.text[row[place].end : row[-1].end])
+        return around == ["gap", "sign", "gap"] or bool(solved)
 
     def _leads_on(self, before: Sequence[Piece], after: Sequence[Piece]) -> bool:
         following = _content(after)
@@ -384,7 +389,7 @@ class _Splitter:
 
     def _close_side(self, draft: _Draft) -> None:
         start = draft.end if draft.start is None else draft.start
-        text = re.sub(r"(?<!\\right)(?<!\.\.)[\s.,;]+$", "", self.text[start : draft.end])
+        text = re.sub(r"(?<!\\right)(?<!\.\.)[\s.,;:]+$", "", self.text[start : draft.end])
         draft.statement.sides.append(Side(text, start + self.offset, draft.guessed))
         draft.start, draft.guessed = None, False
 

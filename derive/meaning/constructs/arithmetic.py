@@ -123,7 +123,7 @@ def transpose(lowering: Lowering, node: t.Call) -> c.Node | None:
     if node.function != "transpose" or len(node.arguments) != 1:
         return None
     part = lowering.value(node.arguments[0])
-    if not node.letter or any(each.shape for each in c.walk(part)):
+    if not node.is_loose or any(each.shape for each in c.walk(part)):
         return products.written_transpose(part)
     is_named = isinstance(part, c.Symbol) and part.name.base not in _USUAL_RATES
     if lowering.space.has_matrices or is_named:

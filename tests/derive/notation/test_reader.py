@@ -133,4 +133,4 @@ def test_separators_and_marks_are_printed_as_written(text):
 
 def test_only_a_plain_letter_may_be_a_power():
     marks = ["^T", "^{T}", "^{-T}", "ᵀ", r"^\top", r"^\mathsf{T}", r"^{\mathrm{T}}", ".T"]
-    assert [read(f"x{mark}").letter for mark in marks] == [True] * 4 + [False] * 4
+    assert [read(f"x{mark}").is_loose for mark in marks] == [True] * 4 + [False] * 4

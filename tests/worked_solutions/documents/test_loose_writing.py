@@ -71,6 +71,11 @@ def last(text):
         r"$$ m = \operatorname{E} e^{t X} + \mathsf{E} G_n = E[e^{t X} + G_n] $$",
         r"$V(\bar W) = v$. By independence, $$ s = V(\sum_{i=1}^n X_i) = \sum_{i=1}^n V(X_i) $$",
         r"Let $S = X^t X$ and $V^t V = I$. $$ M = V^t V S = S $$",
+        r"Let $\Sigma$ be symmetric. $$ c = (\Sigma a)'b = a'\Sigma'b $$",
+        r"Logarithms are to base 2. Let $A = 2 \log 4$ and $B = 1$. $$ D = A - B = 3 $$",
+        r"Logarithms are to base 2. $$ C = \log 5 - 2 \approx 0.322 \text{ bits} $$",
+        r"Let $m = 3$. $$ 2.5 = \frac{m - 60}{2} \rightarrow m = 65.0 $$",
+        r"$$ m = \int (a + b g(x)) dP(x) = a \int dP(x) + b \int g(x) dP(x) $$",
     ],
 )
 def test_a_right_step_is_confirmed(text):
@@ -103,6 +108,9 @@ def test_a_right_step_is_confirmed(text):
         r"Both $a = 1$ and $b = 1$ are flat. The law is symmetric whenever it has $a = b$.",
         r"Let $t > 0$. $$ t^2 + t = 0 \iff 2 t = 0 $$",
         r"For i.i.d. data, $$ r = E[R_{tr}(\hat\beta)] \le E[R_{te}(\hat\beta)] $$",
+        r"Take $f(x) = x^2$. For a convex function $f$, $$ f(x + y) + f(x - y) = 2 f(x) + 2 f(y)"
+        r" $$",
+        r"Logarithms are to base 2. $$ C = \ln 8 + \log 2 = 4 $$",
     ],
 )
 def test_a_wrong_step_is_not_confirmed(text):
@@ -128,6 +136,9 @@ def test_a_wrong_step_is_not_confirmed(text):
         r"Let $z = m + u$. $$ g = z^2 \frac{\partial}{\partial m} \log N(z; m, 1) = (m + u)^2 u $$",
         r"Let $S = \sum_{i=1}^n y_i$. $$ r = y_i - \bar y_{-i} = y_i - \frac{S - y_i}{n - 1} $$",
         r"$$ L(y, m(x)) = (m(x) - y)^2 $$ $$ L(y, m(x)) = |m(x) - y| $$",
+        r"$$ m = \sum_{i=0}^{b-a} \frac{a + i}{b - a + 1} = \frac{a + b}{2} $$",
+        r"The share with $> 170$, $> 180$ and so on.",
+        r"$$ m = w[0, r) + \frac{1}{2} w[r, \infty) = 1 - \frac{1}{2} w[r, \infty) $$",
     ],
 )
 def test_a_step_that_is_right_on_its_authors_terms_is_not_refuted(text):
@@ -168,3 +179,23 @@ def test_a_dimension_that_is_drawn_large_is_not_built():
 
 def test_an_answer_whose_bar_may_reach_back_or_not_is_asked_about():
     assert compare("2", r"x + x^2 \Big|_0^1").status == "unreadable"
+
+
+def test_slopes_by_different_names_are_a_system():
+    text = (
+        r"$$ S = \sum_{i=1}^n (y_i - a - b x_i)^2 $$ So $$ \frac{\partial S}{\partial a} = 0 $$"
+        r" $$ \frac{\partial S}{\partial b} = 0 $$"
+        r" $$ b = \frac{\sum_{i=1}^n x_i (y_i - a)}{\sum_{i=1}^n x_i^2} $$"
+    )
+    assert [outcome(step) for step in check_text(text).steps][1:] == ["assumed"] * 2 + ["confirmed"]
+
+
+def test_an_equation_is_not_ticked_by_the_root_that_is_drawn_from_it():
+    assert check_text("We have $t^2 - 4 = 0$, so $t = 2$.").steps[0].status == "assumed"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"), [("With $n =$ 40 people.", "assumed"), ("So $2 + 2 =$ 5.", "unreadable")]
+)
+def test_words_may_give_the_value_of_a_name_but_not_of_a_sum(text, status):
+    assert last(text) == status

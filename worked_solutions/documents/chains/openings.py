@@ -155,6 +155,9 @@ def _unconfirmed_opening(
     if (step := determined(chain, link)) and step.is_settled:
         chain.remember(statement, link)
         return step
+    if not names and _is_solved_afresh(chain, attempt):
+        take_as_condition(chain, link, statement, defines=False)
+        return chain.wording.plain(link, "assumed", "It is taken as a condition.")
     standing = Standing.RESTATEMENT if restates else Standing.OPENING
     outcome = weigh(
         chain, link, place, attempt, standing, earlier.span if restates and earlier else None
@@ -185,6 +188,14 @@ def _unconfirmed_opening(
         return chain.wording.plain(link, "assumed", "It is taken as stated.")
     is_doubt = outcome.is_doubt and not chain.line.is_aside
     return chain.wording.excused(link, attempt, outcome, assumed=assumed and not is_doubt)
+
+
+def _is_solved_afresh(chain: ChainState, attempt: Attempt) -> bool:
+    """An arrow leads from it to a value for one of its names, so that name's old value is idle."""
+    after = next(iter(chain.later), None)
+    if not (after and after.statement.link and len(chain.terms) == 2):
+        return False
+    return any(each.head == after.terms[0].tree for each in attempt.reading.definitions)
 
 
 def _carries_on(line: Line, earlier: Definition) -> bool:

@@ -85,6 +85,9 @@ def _step(chain: ChainState, link: Link, place: int) -> Step:
         return chain.wording.plain(link, "assumed", "It is taken as stated.")
     if operator not in _JUDGED and operator not in _EQUALITIES:
         return _stated(chain, link)
+    if _is_completed_in_words(link):
+        chain.binds_head |= is_name(chain.head) and operator == "="
+        return chain.wording.plain(link, "assumed", "The words beside it give its other side.")
     if link.right.error:
         chain.binds_head |= not place and is_name(chain.head)
         is_new = is_name(chain.head) and not (chain.head and chain.is_defined(chain.head))
@@ -112,6 +115,14 @@ def _step(chain: ChainState, link: Link, place: int) -> Step:
     if place == 0 or (is_constant(tree_of(link.left)) and quantities(tree_of(link.right))):
         return check_opening(chain, link, place)
     return _continuation(chain, link, place)
+
+
+def _is_completed_in_words(link: Link) -> bool:
+    """As in "$n =$ 40" and "a p-value $< 0.05$", which leave nothing to work out."""
+    line, sides = link.line, [term.tree for term in (link.left, link.right) if term.text]
+    if line.formula.display or line.is_working or len(line.signs) > 1 or len(sides) == 2:
+        return False
+    return all(side is not None and (is_name(side) or is_constant(side)) for side in sides)
 
 
 def _is_within_a_list(chain: ChainState, link: Link) -> bool:

@@ -159,7 +159,11 @@ class Solver:
 
 def is_of_a_system(row: Row, statement: Node, unknowns: Sequence[Node]) -> bool:
     """Equations in several members of the unknown's family, such as k_0 and k_1 or h_i and h_{i+1},
-    are a system or a recurrence. One does not solve another."""
+    are a system or a recurrence, and so are slopes by different names. One does not solve another.
+    """
+    before, after = ({*map(varied, every(Derivative, each))} for each in (row.statement, statement))
+    if before and after and before.isdisjoint(after):
+        return True
     letters = {name.name for name in symbols(*unknowns) if name.indices}
     members = {name for name in every(Symbol, row.statement, statement) if name.name in letters}
     subjects = {children(each)[0] for each in (row.statement, statement)}

@@ -32,7 +32,10 @@ def _is_outvoted(flip: Flip, side: Node, after: Node | None) -> bool:
 
 def _is_telling(flip: Flip) -> bool:
     """A bare number is like any other, so the terms beside it must be carried over."""
-    pairs = zip(flip.sum.terms, flip.other.terms, strict=True)
+    pairs = [*zip(flip.sum.terms, flip.other.terms, strict=True)]
+    if all(map(quantities, flip.terms)):
+        # A term that turns into a number, as P(A) into 1 − P(not A), leaves its rest to this one.
+        return all(bool(quantities(one)) == bool(quantities(other)) for one, other in pairs)
     return bool(quantities(*flip.terms)) or sum(not agree(*pair) for pair in pairs) == 1
 
 

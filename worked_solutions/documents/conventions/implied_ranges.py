@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive.notation.tree import ONE, ZERO, Add, Call, Chain, Neg, Node, Number, Reduce, Symbol
 from worked_solutions.documents.attempts import Scene
 from worked_solutions.documents.conventions.kinds import Default, Example
+from worked_solutions.documents.names import symbols
 from worked_solutions.documents.readings import Reading
 
 _INTEGERS = Symbol(r"\mathbb{Z}")
@@ -23,13 +24,17 @@ def _apply(reading: Reading, scene: Scene) -> Reading:
                 *reading.names
             }:
                 found.append(Chain((cut, end), ("<=",)))
+            case Reduce(_, _, Number(), Add((Symbol(), Neg(Symbol()), *_)) as last) if {
+                *symbols(last)
+            } <= {*reading.names}:
+                found.append(Chain((ZERO, last), ("<=",)))
     return reading.assuming(found)
 
 
 CONVENTION = Default(
     id="implied-ranges",
     rule="In a binomial coefficient, k is a count of at most n. Beside 1 − π, π is a probability. "
-    "A sum from M + 1 to D has M ≤ D.",
+    "A sum from M + 1 to D, or up to D − M, has M ≤ D.",
     applies=Example(r"$$f = \pi^x (1-\pi) = \exp\{x \ln\pi + \ln(1-\pi)\}$$", "confirmed"),
     does_not_apply=Example(r"$$f = \cos(\pi - x) = -\cos x$$", "confirmed"),
     apply=_apply,

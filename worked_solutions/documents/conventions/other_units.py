@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -16,15 +15,14 @@ from worked_solutions.documents.names import quantities, rewrite
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     reading, text = attempt.reading, scene.line.formula.text
     changes: list[tuple[Callable[[Node], Node | None], str]] = []
-    for base in (2, 10) if re.search(r"log(?!_)", text) else ():
+    for base in (2, 10):
         changes.append((partial(_to_base, number(base)), f"the logarithm is to base {base}"))
     if not quantities(reading.left, reading.right):
         changes.append((_in_degrees, "angles are in degrees"))
     for change, said in changes:
         if (other := reading.with_sides(change)) is not reading:
-            # The reader does not tell \ln from \log, so a formula with both is left open.
             is_said = said.endswith("base 2") and "bits" in scene.knowledge.named
-            yield Proposal(other, said, is_borne_out=is_said and r"\ln" not in text)
+            yield Proposal(other, said, is_borne_out=is_said)
     if "%" in text:
         hundred = number(100)
         yield Proposal(replace(reading, right=Mul((hundred, reading.right))), "both are per cent")
@@ -32,7 +30,7 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
 
 
 def _to_base(base: Node, node: Node) -> Node | None:
-    if isinstance(node, Call) and node.function == "ln" and len(node.arguments) == 1:
+    if isinstance(node, Call) and node.function == "ln" and node.is_loose:
         argument = rewrite(node.arguments[0], partial(_to_base, base))
         return Div(call("ln", argument), call("ln", base))
     return None

@@ -19,6 +19,13 @@ def is_at_hand(said: Assumption, failure: Failure) -> bool:
     return said.section == failure.line.section and gap <= A_PARAGRAPH
 
 
+def is_far_from(said: Assumption, failure: Failure) -> bool:
+    """It is of another section, or more than a page back."""
+    if said.span is None or said.section is None:
+        return False
+    return said.section != failure.line.section or failure.line.start - said.span[1] > A_PAGE
+
+
 def leans_on_little(failure: Failure) -> bool:
     """Each definition has `:=` or is at hand, and each law is one that is known."""
     reading = failure.reading

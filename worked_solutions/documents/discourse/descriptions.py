@@ -33,6 +33,7 @@ _DESCRIBED = (
 )
 _INTRODUCED = re.compile(
     rf"\b[Ll]et(?:ting)? {_SUBJECTS} (?:be|denote) (?:an?|any|some|two)\b"
+    rf"|\b(?:[Aa]n?|[Ee]very)(?: [a-z-]+){{0,3}} function {_SUBJECTS}"
     rf"|\b(?:any|arbitrary|general|another|new)(?: [a-z-]+){{0,3}} {_SUBJECTS}"
 )
 _NAME = (

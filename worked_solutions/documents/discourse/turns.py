@@ -28,6 +28,7 @@ from worked_solutions.steps.statements import find_statements
 _LOOKAHEAD = 16
 _WHERE_CLAUSE = 400
 _CONTRAST = re.compile(r"\b(?:while|whereas|whilst|but|otherwise|instead)\b", re.I)
+_CONCLUDES = re.compile(r"\b(?:so|hence|thus|therefore|giv(?:es|ing)|yield(?:s|ing))$", re.I)
 _EXPLAINS = re.compile(r"\b(?:where|with|using|here|in which|for)\b", re.I)
 
 
@@ -155,7 +156,7 @@ class Turns:
         def explains(other: Line) -> bool:
             if other.formula is line.formula:
                 return True
-            if _CONTRAST.search(other.lead_in):
+            if _CONTRAST.search(other.lead_in) or _CONCLUDES.search(other.lead_in):
                 return False
             leads = _EXPLAINS.search(other.lead_in) and len(other.formula.before) < _WHERE_CLAUSE
             return (other.is_aside and other.start < reach) or bool(

@@ -62,7 +62,7 @@ def _spelling(tree: Node) -> tuple[object, ...]:
         elif type(node) is Mul:
             found.append(node.dotted)
         elif type(node) is Call:
-            found.append(node.letter)
+            found.append(node.is_loose)
         elif type(node) is Derivative:
             found.append((node.total, node.nabla))
     return tuple(found)

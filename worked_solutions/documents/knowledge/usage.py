@@ -58,10 +58,12 @@ def _is_transposed(node: Node) -> bool:
 
 
 def transposing_marks(tree: Node) -> Iterator[str]:
-    """Those of X'X, X^t y, x'x or x'β. But f'g may be a derivative, and x x' two points."""
+    """Those of X'X, X^t y, x'x, x'β or (Ax)'y. But f'g may be a derivative, and x x' two points."""
     for first, second in (pair for each in every(Mul, tree) for pair in pairwise(each.factors)):
         match first, second:
             case Call("prime", (Symbol(turned),)), Symbol(name) if _is_usual_pair(turned, name):
+                yield "prime"
+            case Call("prime", (Mul((left, Symbol())),)), Symbol() if is_matrix_letter(left):
                 yield "prime"
             case Pow(Symbol(turned, bold=bold), Symbol("t", ())), Symbol(name) if (
                 bold or turned.isupper()
