@@ -59,6 +59,7 @@ _REST_OF_WORD = {
 _ITEM_END = re.compile(r"\s*(?:\\right)?[,)]")
 _CONDITION_IN_TEXT = re.compile(r" *(?:if|for|when) +([A-Za-z] *[=<>] *-?[\d.]*\d) *$")
 _FONT_SWITCH = re.compile(r"\\(?:bf|it|em|rm|sf)\b|\\color\{\w+\}|[{}]|(?<=\w)'(?=[st]\b)")
+_LEADING_FONT = re.compile(r"\A\s*\\(?:rm|sf|it)\b")
 _TEXT_PIECE = re.compile(r"\$[^$]*\$|[^$]+")
 # As MathLive, and the physics and upgreek packages, write them.
 _EDITOR_NAMES = {"exponentialE": "e", "differentialD": "d", "dd": "d", "uppi": "\\pi"}
@@ -178,7 +179,8 @@ def _upright(scanner: Scanner, word: str, start: int) -> None:
 
 
 def _upright_content(scanner: Scanner, span: Span, start: int) -> None:
-    content = "".join(_THIN_SPACE.sub("", scanner.text[slice(*span)]).split())
+    written = _LEADING_FONT.sub("", scanner.text[slice(*span)])
+    content = "".join(_THIN_SPACE.sub("", written).split())
     content = _ABBREVIATIONS.get(content.rstrip(".").lower(), content)
     content = _law_in_one_word(content) or content.replace("\\_", "")
     if content == "binomial" and _CONDITIONAL_AHEAD.match(scanner.text, scanner.at):

@@ -39,7 +39,7 @@ from worked_solutions.documents.walking import Move, Walk, in_order
 from worked_solutions.documents.wording import Link, Wording
 from worked_solutions.errors import InputError
 from worked_solutions.judge.faults import is_contained, verdict_on
-from worked_solutions.steps.assumptions import Definition
+from worked_solutions.steps.assumptions import Definition, Fact
 from worked_solutions.workers.stack import with_room
 
 Progress = Callable[[int, int], None]
@@ -130,7 +130,7 @@ def _take_turn(tools: Tools, known: Knowledge, turn: Turn) -> tuple[Knowledge, l
     for lapse in turn.lapses:
         known = known.retracting(*lapse)
     known, steps = _check(tools, known, earlier, turn)
-    return known.having_seen(turn.line.trees), steps
+    return replace(known, reasons=()).having_seen(turn.line.trees), steps
 
 
 def _check(
@@ -159,6 +159,7 @@ def _check(
         if old := known.meaning(key):
             others = ((old.body, old.span),) if old.head == definition.head else ()
             ahead[key] = replace(definition, others=others)
+    known = replace(known, reasons=tuple(map(_as_a_fact, turn.reasons)))
     state = ChainState(line, turn.later, known, ahead.get, tools)
     steps = check_chain(state)
     if chain and (law := law_stated_by(chain)):
@@ -166,6 +167,12 @@ def _check(
             law, (line.start, line.terms[-1].span[1]), line.section
         ), steps
     return state.knowledge, steps
+
+
+def _as_a_fact(equation: Line) -> Fact:
+    tree = without_spans(Chain(equation.trees, ("=",)))
+    span = equation.start, equation.terms[-1].span[1]
+    return Fact(tree, tuple(symbols(tree)), span, equation.section, "condition")
 
 
 def _declares(chain: Chain, line: Line, solver: Solver) -> bool:

@@ -19,6 +19,8 @@ from worked_solutions.documents.names import (
     estimated,
     is_constant,
     member,
+    only_in,
+    quantities,
     size,
     symbols,
     without_spans,
@@ -79,7 +81,7 @@ def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:
         chain.remember(statement, link)
         message = f"It follows from {chain.wording.line_of(row.span)}, but has more solutions."
         return chain.wording.plain(link, "undecided", message)
-    if not forward.fails or forward.reading.unexplained()[1]:
+    if not forward.fails or forward.reading.unexplained()[1] or _puts_in_data(chain, forward):
         return None
     backward = chain.tools.judge.verdict(forward.reading.turned())
     if backward.same and (root := _wanted_roots(chain, link, statement, attempt, row)):
@@ -105,6 +107,13 @@ def missolved(chain: ChainState, link: Link, statement: Node) -> Step | None:
         return chain.wording.excused(link, attempt, excuse)
     attempt = for_showing(chain, failure)
     return chain.wording.refuted(link, attempt, attempt.verdict, whole, row.span)
+
+
+def _puts_in_data(chain: ChainState, attempt: Attempt) -> bool:
+    """Every name but the unknown has given way to numbers, which the words or a table may hold."""
+    reading = attempt.reading
+    others = only_in(quantities(reading.right), symbols(*reading.variables))
+    return bool(reading.unexplained()[0]) and not (others or chain.line.is_working)
 
 
 def _wanted_roots(

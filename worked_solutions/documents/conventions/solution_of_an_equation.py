@@ -12,7 +12,13 @@ from worked_solutions.documents.conventions.optima import unadorned
 from worked_solutions.documents.conventions.reach import A_PARAGRAPH
 from worked_solutions.documents.conventions.recurrences import value_of_member
 from worked_solutions.documents.discourse.prose import Cue
-from worked_solutions.documents.names import is_index_letter, is_statistic, rewrite
+from worked_solutions.documents.names import (
+    is_index_letter,
+    is_statistic,
+    name_of,
+    rewrite,
+    symbols,
+)
 from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Definition
 
@@ -28,11 +34,13 @@ def _claims(step: Reading, scene: Scene) -> Sequence[Reading]:
     if isinstance(step.right, Symbol) or (scene.line.is_aside and scene.line.cues & _SUPPOSING):
         return ()
     claims = []
-    for equation in _equations_at_hand(scene):
+    is_closed = name_of(name) not in symbols(step.right)
+    for equation in (*_equations_at_hand(scene), *_recurrence_for(name, scene) * is_closed):
         sides = equation.head, equation.body
         for unknown in dict.fromkeys((name, unadorned(name))):
             left, right = (_with_the_value(side, unknown, step.right) for side in sides)
-            if (left, right) != sides and not _only_states_it(sides, unknown):
+            is_a_start = equation.head != name and name_of(name) != name and not symbols(sides[1])
+            if (left, right) != sides and (is_a_start or not _only_states_it(sides, unknown)):
                 claims.append(Reading(left, "=", right, definitions=(equation,)))
                 break
     return claims
@@ -53,6 +61,16 @@ def _equations_at_hand(scene: Scene) -> Iterator[Definition]:
         is_of_a_mean = any(map(is_statistic, walk(each.head)))
         if is_near and each.section == scene.line.section and not is_of_a_mean:
             yield each
+
+
+def _recurrence_for(name: Symbol, scene: Scene) -> list[Definition]:
+    """This section's recurrence for the family, with the first values that it gives."""
+    known = scene.knowledge
+    rule = known.meaning(name_of(name)) if name.indices and name_of(name) != name else None
+    if not (rule and rule.section == known.section and name_of(name) in symbols(rule.body)):
+        return []
+    starts = (known.meaning(replace(name, indices=(number(at),))) for at in (0, 1))
+    return [rule, *(each for each in starts if each and each.section == known.section)]
 
 
 def _only_states_it(sides: Sequence[Node], unknown: Symbol) -> bool:
@@ -87,7 +105,7 @@ _BALANCE = r"Since $p w_k = q w_{k+1}$, we have "
 CONVENTION = Consequence(
     id="solution-of-an-equation",
     rule="A value for a name, a list or a sequence is confirmed if it satisfies each equation in "
-    "that name of the paragraph before.",
+    "that name of the paragraph before, and its section's recurrence and first values.",
     applies=Example(_BALANCE + r"$$w_k = c (p/q)^k$$", "confirmed"),
     does_not_apply=Example(_BALANCE + r"$$w_k = c (q/p)^k$$", "assumed"),
     claims=_claims,

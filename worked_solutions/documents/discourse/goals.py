@@ -37,7 +37,9 @@ _SUPPOSES = re.compile(
 )
 # "Given A, the B is .." has no "then".
 _CLOSES = re.compile(r"[.: ]*(?:given|if)\b[^.]*[,¶] (?:the|we)\b", re.I)
-_VERB = re.compile(r"(?:, (?:⟦\d+⟧, )?)?(?:is|are|solves|satisfies)\b(?! true)")
+# After a formula, these show that the sentence goes on to say what is to be shown of it.
+PREDICATE = r"(?:is|are|has|have|solves|satisfies|obeys|equals|follows a)\b(?! true)"
+_VERB = re.compile(rf"(?:, (?:⟦\d+⟧, )?)?{PREDICATE}|and ⟦\d+⟧ (?:are|have)\b(?! true)")
 _EXPLAINS = re.compile(
     r"^\W*(?:where|with|for|in which|and where)\b"
     r"|\b(?:where|with|for(?: all| every| any| each)?|when|from|satisfying)\W*$"

@@ -19,6 +19,7 @@ _SHARES = re.compile(
     rf"({_NAMES}),? (?:(?:which|that|and) )?(?:sum|add)s? (?:up )?to (?:one|1|unity)\b"
     rf"|({_NAMES}) (?:be|is|are) (?:an? |two |another |strictly |positive )*"
     r"(?:pmfs?|(?:probability )?mass functions?|probability (?:vector|distribution)s?)\b"
+    rf"|\b(?:pmfs?|mass functions?|probability vectors?|distributions) ({_NAMES}) on\b"
 )
 _DECOMPOSITION = re.compile(
     r"(?:singular value|spectral|eigen-?) ?decomposition|\bSVD\b", re.IGNORECASE
@@ -38,9 +39,11 @@ def described_structures(words: str, formulas: Sequence[Formula]) -> Iterator[De
     for found in _DENSITY.finditer(words):
         yield from _density(*marked(found[0]))
     for found in _SHARES.finditer(words):
-        for formula in marked(found[1] or found[2]):
-            if isinstance(name := _first_side(formula), Symbol):
-                yield Described(rf"{to_latex(name)} \text{{ is a distribution}}", formula)
+        for formula in marked(found[1] or found[2] or found[3]):
+            subject = _first_side(formula)
+            for name in subject.items if isinstance(subject, Listing) else [subject]:
+                if isinstance(name, Symbol):
+                    yield Described(rf"{to_latex(name)} \text{{ is a distribution}}", formula)
     for found in _DECOMPOSITION.finditer(words):
         for formula in marked(words[max(found.start() - _NEAR, 0) : found.end() + _NEAR]):
             yield from (Described(each, formula) for each in _factors(read_text(formula.text)))

@@ -29,6 +29,11 @@ _LOOKAHEAD = 16
 _WHERE_CLAUSE = 400
 _CONTRAST = re.compile(r"\b(?:while|whereas|whilst|but|otherwise|instead)\b", re.I)
 _CONCLUDES = re.compile(r"\b(?:so|hence|thus|therefore|giv(?:es|ing)|yield(?:s|ing))$", re.I)
+_GIVES_A_REASON = re.compile(
+    r"\b(?:because|since|as|where|with|us(?:e|es|ed|ing)|recall\w*|by)"
+    r"(?: (?:the )?(?:fact|constraint|condition|identity))?(?: that)?(?: ⟦\d+⟧,?)*(?: and)?\W*$",
+    re.I,
+)
 _EXPLAINS = re.compile(r"\b(?:where|with|using|here|in which|for)\b", re.I)
 
 
@@ -36,9 +41,11 @@ _EXPLAINS = re.compile(r"\b(?:where|with|using|here|in which|for)\b", re.I)
 class Turn:
     line: Line
     previous: Line | None
-    # The next few lines of its section, and those of them that say what its names are.
+    # The next few lines of its section, those of them that say what its names are, and those that
+    # say why it holds.
     later: Sequence[Line]
     explaining: Sequence[Line]
+    reasons: Sequence[Line]
     # If it opens a section, what that, the one before and the introduction speak of.
     topics: frozenset[str] | None
     # The lines, up to the last that explains it, which no earlier turn has shown.
@@ -70,6 +77,12 @@ def _up_to_the_next_case(lines: list[Line]) -> list[Line]:
         if ranges[place - 1 : place + 2] == [True, False, True]:
             return lines[:place]
     return lines
+
+
+def _is_a_reason(line: Line) -> bool:
+    is_an_equation = [sign.operator for sign in line.signs] == ["="] and len(line.trees) == 2
+    words = line.statement.words or line.lead_in.rpartition("¶")[2]
+    return is_an_equation and line.is_aside and bool(_GIVES_A_REASON.search(words))
 
 
 class Turns:
@@ -115,9 +128,9 @@ class Turns:
                 names.append(fresh.pop())
             while unlisted and unlisted[-1][1] < reach:
                 lists.append(unlisted.pop()[0])
-            yield Turn(
-                line, previous, later, explaining, topics, in_view, givens, lapses, names, lists
-            )
+            reasons = [each for each in explaining if _is_a_reason(each)]
+            changes = givens, lapses, names, lists
+            yield Turn(line, previous, later, explaining, reasons, topics, in_view, *changes)
             shown, previous = shown + len(in_view), line
 
     def _topics_near(self, section: int) -> frozenset[str]:

@@ -70,6 +70,8 @@ _EQUATIONS_KEPT = 16
 _COUNTERS = ([Symbol("t")], [Symbol("k")])
 _DECLARATION, _CONSTRAINT = "given", "condition"
 _MOST_CONSTRAINTS = 6
+# In characters: room for "$ and $", or for "\quad\text{and}\quad".
+_A_CONJUNCTION = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +119,8 @@ class Knowledge(Environment):
     slopes: tuple[Definition, ...] = ()
     # The latest equations that were not shown to be identities, each as a head and a body.
     equations: tuple[Definition, ...] = ()
+    # Those that follow the line in hand, as the reasons for it.
+    reasons: tuple[Fact, ...] = ()
     # What densities were last said to be proportional to.
     kernels: Mapping[Node, Definition] = field(default_factory=dict)
     # The letters of the families that this section says add up to one.
@@ -278,7 +282,8 @@ class Knowledge(Environment):
         return [key for key, fact in facts if fact.span and key == (subjects, fact.tree)]
 
     def constraining(self, statement: Node, span: Span | None, section: int | None) -> Knowledge:
-        """A later equation in the same names replaces an earlier, unless the author gave that."""
+        """A later equation in the same names replaces an earlier, unless the author gave that, or
+        the two are a system."""
         if section is not None and (
             size(statement) > _LARGEST_CONSTRAINT or any(map(_is_costly, walk(statement)))
         ):
@@ -290,7 +295,9 @@ class Knowledge(Environment):
         counts = sizes(statement)
         subjects = tuple(s for s in symbols(about) if s not in counts and s.name != "I")
         fact = Fact(without_spans(statement), subjects, span, section, _CONSTRAINT)
-        return self.with_fact(key, fact)
+        if not exact and _is_beside(self.fact(key), fact):
+            return self.with_fact((key, 1), fact)
+        return self.without_facts([(key, 1)]).with_fact(key, fact)
 
     def with_equation(self, equation: Definition) -> Knowledge:
         return replace(self, equations=(*self.equations, equation)[-_EQUATIONS_KEPT:])
@@ -371,6 +378,14 @@ class Knowledge(Environment):
         ]
         found.sort(key=lambda fact: (fact.section in (None, self.section), fact.span or (0, 0)))
         return found[-_MOST_CONSTRAINTS:]
+
+
+def _is_beside(earlier: Fact | None, later: Fact) -> bool:
+    """As the equations of "where a + b = 1 and a + 2b = 3" are, with their two unknowns."""
+    if not (earlier and earlier.span and later.span) or len(later.subjects) < 2:
+        return False
+    sides = [children(each.tree)[0] for each in (earlier, later)]
+    return sides[0] != sides[1] and 0 <= later.span[0] - earlier.span[1] <= _A_CONJUNCTION
 
 
 def _shapes_a_small_letter(fact: Fact) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from derive.notation.tree import Span
+from worked_solutions.documents.discourse.goals import PREDICATE
 from worked_solutions.sheets.latex.cuts import FORMULA
 from worked_solutions.steps.statements import split_formula
 from worked_solutions.text.formula import Formula
@@ -35,7 +36,7 @@ _SEQUEL = re.compile(
 )
 # The sentence goes on to say what is to be shown of it, or that something exists.
 _SPOKEN_OF = re.compile(
-    r"\s*(?:,(?:[^,.]{0,40},)?\s*)?(?:is|are|has|have|solves|satisfies)\b(?! true)"
+    rf"\s*(?:,(?:[^,.]{{0,40}},)?\s*)?{PREDICATE}|\s*and\s*{FORMULA}+\s*(?:are|have)\b(?! true)"
     r"|\s*for (?:some|an?) (?!all)"
 )
 _IF_AND_ONLY_IF = re.compile(r"\b(?:if and only if|iff|equivalent to|exactly when)\b", re.I)

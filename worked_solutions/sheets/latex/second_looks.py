@@ -25,9 +25,11 @@ from worked_solutions.sheets.latex.results import Result, same
 from worked_solutions.sheets.scope import tree_of
 from worked_solutions.sheets.ties import put
 from worked_solutions.steps.findings import OPEN, Finding, finding_of
+from worked_solutions.steps.statements import split_formula
 
 _SAYS_ZERO = re.compile(r"\b(?:zero|vanish\w*|boundary|threshold|cross\w*|root)\b[^.]*\Z", re.I)
 _SAYS_DEVIATION = re.compile(r"\bstandard (?:error|deviation)\b[^.]*\Z", re.I)
+_SAYS_FORM = re.compile(r"\b(?:form|written as|expressed as)\s*\Z")
 _INTERVAL = re.compile(r"(?:\\left)?[(\[]([^,]+),([^,]+?)(?:\\right)?[)\]]")
 _LEAD_IN = 120
 
@@ -54,9 +56,13 @@ def reconsidered(result: Result, reading: Reading, checked: Sequence[Checked]) -
             if verdict := holds(claim, given=given):
                 message = f"It gives the formula on line {last.step.line} its value."
                 return replace(result, confirmation=replace(finding_of(verdict), message=message))
-        for last, claims in _worked_figures(result, reading, checked):
+        for last, claim in _forms(result, reading, checked):
+            if verdict := holds(claim, given=given):
+                message = f"It gives line {last.step.line} the form that the question asks for."
+                return replace(result, confirmation=replace(finding_of(verdict), message=message))
+        for line, claims in _worked_figures(result, reading, checked):
             if all(map(holds, claims)):
-                message = f"It is line {last.step.line} worked out, to the digits shown."
+                message = f"It is line {line} worked out, to the digits shown."
                 return replace(result, confirmation=Finding("rounded", message))
         if bound := _bound_rounded_up(result, checked):
             message = f"It is the least whole number within the bound on line {bound.step.line}."
@@ -165,20 +171,55 @@ def _targets(
             yield last, to_latex(t.Chain((filled, tree_of(each.step.right)), ("=",)))
 
 
+def _forms(
+    result: Result, reading: Reading, checked: Sequence[Checked]
+) -> Iterator[tuple[Checked, str]]:
+    """The part's last formula against "the form wᵀx + b", with the values found for w and b."""
+    last = next((each for each in _before(result, checked) if each.step.is_settled), None)
+    if not (last and result.subject and last.step.sign == "="):
+        return
+    end = max(end for _, end in result.unit.solution)
+    later = [each.step for each in checked if last.sign < each.sign < end and each.step.sign == "="]
+    for formula in reading.formulas_in(result.unit.statement):
+        if not _SAYS_FORM.search(formula.before):
+            continue
+        form = tree_of(split_formula(formula.text)[0].sides[-1].text)
+        if tree_of(result.subject) not in t.walk(form):
+            continue
+        for step in reversed(later):
+            if isinstance(name := tree_of(step.left), t.Symbol):
+                form = put(form, name, tree_of(step.right))
+        yield last, to_latex(t.Chain((tree_of(last.step.right), form), ("=",)))
+
+
 def _worked_figures(
     result: Result, reading: Reading, checked: Sequence[Checked]
-) -> Iterator[tuple[Checked, list[str]]]:
+) -> Iterator[tuple[int, list[str]]]:
     """An interval after its `a ± b`, and a standard error after its variance."""
+    for formula in reading.formulas_in([(result.span[0] - _LEAD_IN, result.span[0])])[-2:]:
+        if formula.outer[1] <= result.span[0] and r"\pm" in formula.text:
+            with suppress(NotationError):
+                if claims := _ends_of(tree_of(formula.text.strip(" ,.")), result.key):
+                    yield reading.manuscript.place(formula.start).line, claims
     before = (each for each in _before(result, checked) if not same(each.step.right, result.key))
     last = next(before, None)
     if not (last and last.step.is_settled) or symbols(value := tree_of(last.step.right)):
         return
-    interval, written = _INTERVAL.fullmatch(result.key), to_latex(rewrite(value, _as_exact))
-    if interval and written.count(r"\pm") == 1:
-        ends = zip((written.replace(r"\pm", sign) for sign in "-+"), interval.groups(), strict=True)
-        yield last, [rf"{exact} \approx {shown}" for exact, shown in ends]
+    if claims := _ends_of(value, result.key):
+        yield last.step.line, claims
     if _SAYS_DEVIATION.search(reading.masked, max(result.span[0] - _LEAD_IN, 0), result.span[0]):
-        yield last, [rf"\sqrt{{{written}}} \approx {result.key}"]
+        written = to_latex(rewrite(value, _as_exact))
+        yield last.step.line, [rf"\sqrt{{{written}}} \approx {result.key}"]
+
+
+def _ends_of(value: t.Node, key: str) -> list[str]:
+    """That the ends of an interval are the two values of some arithmetic with a ±."""
+    interval = _INTERVAL.fullmatch(key.replace(r"\,", " "))
+    written = to_latex(rewrite(value, _as_exact))
+    if not interval or written.count(r"\pm") != 1 or symbols(value) or isinstance(value, t.Chain):
+        return []
+    ends = zip((written.replace(r"\pm", sign) for sign in "-+"), interval.groups(), strict=True)
+    return [rf"{exact} \approx {shown}" for exact, shown in ends]
 
 
 def _as_exact(node: t.Node) -> t.Node | None:
