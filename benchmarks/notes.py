@@ -20,6 +20,7 @@ from random import Random
 from measuring import HERE
 
 EDIT = "\n$$ (q + 7)^2 = q^2 + 14 q + 49 $$\n"
+SECOND_EDIT = "\n$$ (q + 8)^2 = q^2 + 16 q + 64 $$\n"
 # A row that carries a chain on, and the ways to spoil one.
 CONTINUES = re.compile(r"\s*(&\s*=|=\s*&)")
 SLIPS = {" + ": " - ", " - ": " + ", "^2": "^3", "^{-1}": "", r"\frac{1}{2}": r"\frac{1}{4}"}
@@ -47,6 +48,38 @@ def plant(notes: Path) -> int:
     return total
 
 
+def on_one_core() -> None:
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+
+def edit(notes: Path, line: str) -> None:
+    longest = max(notes.rglob("*.md"), key=lambda path: path.stat().st_size)
+    longest.write_text(longest.read_text("utf-8") + line, "utf-8")
+
+
+def watching_seconds(notes: Path, cache: Path) -> float:
+    """What an edit costs a `--watch` that is already running."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "worked_solutions", "check", notes, "--json", "--watch"],
+        env=os.environ | {"PYTHONPATH": str(HERE), "WORKED_CACHE": str(cache)},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=on_one_core,
+    ) as watch:
+
+        def spent_when_idle() -> float:
+            next(line for line in watch.stderr if "Watching" in line)
+            ticks = Path(f"/proc/{watch.pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+            return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+        before = spent_when_idle()
+        edit(notes, SECOND_EDIT)
+        after = spent_when_idle()
+        watch.terminate()
+    return after - before
+
+
 def cpu_seconds(notes: Path, cache: Path, checkout: Path = HERE) -> float:
     """On one core, so that no worker's time is left out."""
     before = sum(os.times()[2:4])
@@ -54,7 +87,7 @@ def cpu_seconds(notes: Path, cache: Path, checkout: Path = HERE) -> float:
         [sys.executable, "-P", "-m", "worked_solutions", "check", notes, "--json"],
         env=os.environ | {"PYTHONPATH": str(checkout), "WORKED_CACHE": str(cache)},
         capture_output=True,
-        preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
+        preexec_fn=on_one_core,
     )
     if done.returncode > 1:
         sys.exit(done.stderr.decode())
@@ -85,10 +118,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         notes, cache = copy_of(options.folder, Path(scratch, "notes")), Path(scratch, "cache")
         first = cold("Cold", notes, cache, earlier)
-        edited = max(notes.rglob("*.md"), key=lambda path: path.stat().st_size)
-        edited.write_text(edited.read_text("utf-8") + EDIT, "utf-8")
+        edit(notes, EDIT)
         again = cpu_seconds(notes, cache)
         print(f"After an edit: {again:.1f} s, 1/{first / again:.0f} of the cold time")
+        again = watching_seconds(notes, cache)
+        print(f"After an edit under --watch: {again:.1f} s, 1/{first / again:.0f} of the cold time")
         spoilt = copy_of(options.folder, Path(scratch, "spoilt"))
         cold(f"Cold, with {plant(spoilt)} slips", spoilt, Path(scratch, "unused"), earlier)
 

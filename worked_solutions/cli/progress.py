@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from time import monotonic
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    Progress,
-    SpinnerColumn,
-    TaskProgressColumn,
-    TimeElapsedColumn,
-)
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 SECONDS_BETWEEN_LINES = 15.0
 
@@ -22,26 +17,34 @@ class FileProgress:
 
     def __init__(self, files: int) -> None:
         self._files, self._last_line = files, monotonic()
-        self._console = Console(stderr=True, highlight=False)
-        columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-        self._bar = Progress(
-            SpinnerColumn(), "{task.description}", *columns, console=self._console, transient=True
-        )
-        self._task = self._bar.add_task("", total=1)
+        self._bar = _bar() if sys.stderr.isatty() else None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._console.is_terminal:
+        if self._bar:
             self._bar.stop()
 
     def __call__(self, done: int, share: float) -> None:
         words = f"Checked {done} of {self._files} files" if self._files > 1 else "Checking"
-        if self._console.is_terminal:
-            self._bar.update(self._task, completed=share, description=words)
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=share, description=words)
             # Not before now: workers must be copied before the bar's thread starts.
             self._bar.start()
         elif monotonic() - self._last_line >= SECONDS_BETWEEN_LINES:
             self._last_line = monotonic()
-            self._console.print(f"{words}: {share:.0%}")
+            print(f"{words}: {share:.0%}", file=sys.stderr)
+
+
+def _bar() -> Progress:
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
+    console = Console(stderr=True, highlight=False)
+    bar = progress.Progress(
+        progress.SpinnerColumn(), "{task.description}", *columns, console=console, transient=True
+    )
+    bar.add_task("", total=1)
+    return bar

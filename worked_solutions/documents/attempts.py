@@ -41,6 +41,8 @@ class Scene:
     line: Line
     reader: Reader
     judge: Judge
+    # Whether proposals that nothing bears out are wanted. Some are slow to make.
+    seeks_excuses: bool = True
 
     @property
     def knowledge(self) -> Knowledge:

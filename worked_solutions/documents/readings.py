@@ -140,7 +140,7 @@ class Reading:
         return [*defined, *stated, *(Ground(to_text(given)) for given in self.unstated)]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Reader:
     """Builds readings from what is known at one place in a document."""
 
@@ -152,12 +152,16 @@ class Reader:
     instead: tuple[Definition, Definition] | None = None
     # Whether a name that both sides have is written out even by another section's definition.
     writes_out_the_old: bool = False
-    # Most parts of a step stand for nothing, and each reading asks again.
-    _undefined: set[Hashable] = field(default_factory=set, init=False, compare=False)
+    # Each reading of a step asks the same again.
+    _found: dict[Hashable, Definition | None] = field(default_factory=dict, init=False)
+    _inert: dict[Node, bool] = field(default_factory=dict, init=False)
 
     def lookup(self, key: Hashable) -> Definition | None:
-        if key in self._undefined:
-            return None
+        if key not in self._found:
+            self._found[key] = self._look_up(key)
+        return self._found[key]
+
+    def _look_up(self, key: Hashable) -> Definition | None:
         found, is_set_aside = self.ahead(key), self.knowledge.is_set_aside
         if found is None or (is_set_aside and is_set_aside(found)):
             found = self.knowledge.meaning(key)
@@ -166,8 +170,6 @@ class Reader:
         # What this section makes of a function counts before another section's formula for it.
         if found is None or (self._is_from_elsewhere(found) and isinstance(key, tuple)):
             found = self.usual(key) or found
-        if found is None:
-            self._undefined.add(key)
         return found
 
     def ladder(self, step: Reading) -> Iterator[Reading]:
@@ -244,7 +246,7 @@ class Reader:
                 variable = symbols(varied(node) if isinstance(node, Derivative) else node.variable)
                 for part in walk(node.body):
                     name = _name(part) or _function_name(part)
-                    written = Expansion(self.lookup)(part) if name else part
+                    written = Expansion(self.lookup, inert=self._inert)(part) if name else part
                     if name and written != part and only_in(variable, symbols(written)) != variable:
                         found.add(name)
         return found | self._drawn_out(step)
@@ -272,11 +274,14 @@ class Reader:
 
         for _ in range(_MOST_ROUNDS):
             reading = self._written_out(step, needed)
-            lonely = set(symbols(reading.left)) ^ set(symbols(reading.right))
-            if lonely <= names:
+            new = (set(symbols(reading.left)) ^ set(symbols(reading.right))) - names
+            names |= new
+            if not any(map(self._may_be_defined, new)):
                 break
-            names |= lonely
         return needed
+
+    def _may_be_defined(self, name: Symbol) -> bool:
+        return bool(name.indices or self.lookup(name) or self.lookup((name, 0)))
 
     def _written_out(self, step: Reading, wanted: Wanted) -> Reading:
         # A value cannot be put in afterwards for a whole family that is differentiated by.
@@ -297,7 +302,7 @@ class Reader:
             plain = None if own and plain in symbols(own.body) else plain
             return wanted(node) and not (name and {name, plain} & unknowns)
 
-        expansion = Expansion(self.lookup, may_expand)
+        expansion = Expansion(self.lookup, may_expand, self._inert)
         left, right = expansion(step.left), expansion(step.right)
         if not expansion.used:
             return step

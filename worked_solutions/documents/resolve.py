@@ -166,10 +166,9 @@ class Resolver:
 
     def _borne_out(self, attempt: Attempt) -> Iterator[Attempt]:
         hurried = Resolver(self.conventions, self.scene, _PATIENCE_TO_CONFIRM)
+        scene = replace(self.scene, seeks_excuses=False)
         for alternative in self.conventions.alternatives:
-            for proposal in (
-                alternative.propose(attempt, self.scene) if alternative.may_confirm else ()
-            ):
+            for proposal in alternative.propose(attempt, scene) if alternative.may_confirm else ():
                 if proposal.is_borne_out:
                     other = replace(hurried._tried(alternative, proposal), step=attempt.step)
                     if other.holds and proposal.only_refutes:

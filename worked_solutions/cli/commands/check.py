@@ -156,12 +156,13 @@ class _Output:
 
     def write(self, checked: Checked) -> None:
         from worked_solutions.documents.reports.machine import as_json
-        from worked_solutions.documents.reports.text import summary
 
         reports = [report for _, report in checked]
         if self.as_json:
             typer.echo(json.dumps(as_json(reports), indent=1))
         else:
+            from worked_solutions.documents.reports.text import summary
+
             (self._annotate if self.github else self._describe)(checked)
             typer.echo(summary(reports))
             if not (self.strict or self.everything) and any(map(_has_unlisted, reports)):

@@ -89,13 +89,16 @@ class ChainState:
         self.anchor: Term | None = None
         self.equal_to_head = True
         self.binds_head = False
+        self._resolver: Resolver | None = None
 
     @property
     def resolver(self) -> Resolver:
-        conventions = self.tools.conventions
-        usual = partial(conventions.usual_meaning, self.knowledge)
-        reader = Reader(self.knowledge, self._ahead, usual)
-        return Resolver(conventions, Scene(self.line, reader, self.tools.judge))
+        if self._resolver is None or self._resolver.scene.knowledge is not self.knowledge:
+            conventions = self.tools.conventions
+            usual = partial(conventions.usual_meaning, self.knowledge)
+            reader = Reader(self.knowledge, self._ahead, usual)
+            self._resolver = Resolver(conventions, Scene(self.line, reader, self.tools.judge))
+        return self._resolver
 
     @property
     def solver(self) -> Solver:

@@ -23,6 +23,8 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
             is_evaluated = is_numeric(definition) and not is_numeric(other)
             # And one that was given a number keeps it, though an equation then began with it.
             is_evaluated |= is_numeric(other) and not quantities(step.right)
+            if not (is_head or is_evaluated or scene.seeks_excuses):
+                continue
             for reading in replace(scene.reader, instead=(definition, other)).ladder(step):
                 is_closed = (is_head or is_evaluated) and not any(reading.unexplained())
                 yield Proposal(reading, "an earlier form of a definition is used", (), is_closed)

@@ -17,7 +17,10 @@ _RATES = (r"\lambda", r"\alpha", r"\beta", r"\gamma", r"\theta", r"\nu", r"\kapp
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     reading = attempt.reading
-    if any(map(_minds_signs, reading.nodes())):
+    may_confirm = "rates" in scene.knowledge.named or any(
+        _was_given_a_positive_value(name, scene) for name in reading.names
+    )
+    if (may_confirm or scene.seeks_excuses) and any(map(_minds_signs, reading.nodes())):
         subjects = Subjects(reading, scene)
         # To call a name real says nothing of its sign.
         signed = [s for f in reading.facts if not _says_real(f.tree) for s in f.subjects]

@@ -8,7 +8,7 @@ from derive.notation import to_latex
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal, supposing
 from worked_solutions.documents.conventions.subjects import shapes_in
-from worked_solutions.documents.names import name_of, suggests_shapes
+from worked_solutions.documents.names import name_of, suggests_shapes, symbols
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
@@ -16,6 +16,9 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     if not (attempt.fails and any(map(suggests_shapes, reading.nodes()))):
         return
     covariances = scene.knowledge.covariances
+    present = symbols(reading.left, reading.right, *reading.givens)
+    if not any(name.name == r"\Sigma" or name in covariances for name in present):
+        return
     names = [
         name
         for name, (rows, columns) in shapes_in(scene.judge.context(reading)).items()

@@ -157,8 +157,15 @@ def _leaves_one_out(node: Node) -> bool:
 class Expansion:
     """Replaces defined names, and remembers which definitions it used."""
 
-    def __init__(self, lookup: Lookup, wanted: Callable[[Node], bool] = lambda _: True) -> None:
+    def __init__(
+        self,
+        lookup: Lookup,
+        wanted: Callable[[Node], bool] = lambda _: True,
+        inert: dict[Node, bool] | None = None,
+    ) -> None:
+        """`inert` remembers, for this `lookup`, which parts hold nothing that is defined."""
         self._lookup, self._wanted = lookup, wanted
+        self._inert = {} if inert is None else inert
         self.used: list[Definition] = []
         self._room = MAX_EXPANDED_SIZE
 
@@ -166,7 +173,7 @@ class Expansion:
         return self._expand(node, frozenset(), ())
 
     def _expand(self, node: Node, fixed: frozenset[Node], active: tuple[Definition, ...]) -> Node:
-        if isinstance(node, Symbol) and name_of(node) in fixed:
+        if self._is_inert(node) or (isinstance(node, Symbol) and name_of(node) in fixed):
             return node
         for key in _keys(node):
             definition = self._lookup(key)
@@ -210,6 +217,16 @@ class Expansion:
             case Call("prime") if (called := self._called(node)) is not None:
                 return self._expand(called, fixed, active)
         return map_children(node, lambda child: self._expand(child, fixed, active))
+
+    def _is_inert(self, node: Node) -> bool:
+        known = self._inert.get(node)
+        if known is None:
+            # These two look up more than is written in them.
+            is_slope = isinstance(node, Derivative) or getattr(node, "function", "") == "prime"
+            is_defined = is_slope or any(map(self._lookup, _keys(node)))
+            parts = () if isinstance(node, Symbol) else getattr(node, "arguments", children(node))
+            known = self._inert[node] = not is_defined and all(map(self._is_inert, parts))
+        return known
 
     def _at(self, body: Node, variable: Symbol) -> Node:
         """The p of dp/dx is the p(x) that has a formula."""
