@@ -90,6 +90,9 @@ def _second_value(failure: Failure) -> Meant:
         return Meant.CLAIM
     is_alike = _is_substantial(failure) and (rewrites or not any(failure.reading.unexplained()))
     is_a_law = any(each.kind == "convention" for each in failure.reading.definitions)
+    is_a_density = is_a_law and law_name(failure.reading.left) is not None
+    if is_a_density and not any(failure.reading.unexplained()) and failure.is_a_near_miss:
+        return Meant.CLAIM
     if is_a_law and is_alike and not is_new:
         return Meant.PERHAPS
     if not is_alike or (is_new and not rewrites) or not failure.has_slip(TELLING):

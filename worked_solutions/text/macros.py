@@ -22,6 +22,7 @@ MAX_DOCUMENT_EXPANSION = 20_000_000
 _COMMAND = re.compile(r"\\(?:begin|end)\{[A-Za-z]+\*?\}|\\[A-Za-z@]+|\\.", re.S)
 _GROUP_PART = re.compile(r"\\.|[{}\]]", re.S)
 _SINGLE = re.compile(r"\\[A-Za-z@]+|\\.|[^\s}]", re.S)
+_OPENER, _ANY_BRACKET = re.compile(r"\s*[(\[]"), re.compile(r"[()\[\]]")
 _SPACE = re.compile(r"\s*")
 _NAME = re.compile(r"\*?\s*(?:\{\s*(\\[A-Za-z@]+|\\.)\s*\}|(\\[A-Za-z@]+|\\.))")
 _PARAMETERS = re.compile(r"\s*(?P<suffix>\d*)(?P<numbers>(?:#\d)*)\s*(?=\{)")
@@ -59,6 +60,8 @@ class _Macro:
     suffix: str = ""
     # In beamer, it may say on which slides it shows: `<2->`.
     overlaid: bool = False
+    # Its argument may stand in round or square brackets.
+    bracketed: bool = False
 
 
 _PREDEFINED = {
@@ -82,6 +85,8 @@ _PREDEFINED = {
     r"\vu": _Macro(r"\hat{\mathbf{#1}}", 1, paired=True),
     r"\eval": _Macro(r"\left[#1\right]", 1, paired=True),
     r"\flatfrac": _Macro(r"\frac{#1}{#2}", 2),
+    r"\mqty": _Macro(r"\begin{pmatrix}#1\end{pmatrix}", 1, bracketed=True),
+    r"\mdet": _Macro(r"\begin{vmatrix}#1\end{vmatrix}", 1),
     r"\pmqty": _Macro(r"\begin{pmatrix}#1\end{pmatrix}", 1),
     r"\bmqty": _Macro(r"\begin{bmatrix}#1\end{bmatrix}", 1),
     r"\vmqty": _Macro(r"\begin{vmatrix}#1\end{vmatrix}", 1),
@@ -119,6 +124,18 @@ class Cursor:
         if self.text.startswith("[", self.position) and (group := self._group("]")):
             return group
         self.position = start
+        return None
+
+    def bracketed(self) -> slice | None:
+        opener = self.take(_OPENER)
+        if opener is None:
+            return self.required() if self.text.startswith("{", self.position) else None
+        start, depth = self.position, 1
+        for token in _ANY_BRACKET.finditer(self.text, start, start + MAX_EXPANSION):
+            depth += 1 if token[0] in "([" else -1
+            if depth == 0:
+                self.position = token.end()
+                return slice(start, token.start())
         return None
 
     def written(self, part: slice | None) -> str | None:
@@ -227,7 +244,8 @@ class Macros:
         if macro.paired:
             cursor.take(_DELIMITER_SIZE)
         optional = [cursor.optional()] if macro.default is not None else []
-        required = [cursor.required() for _ in range(macro.arity - len(optional) - macro.operator)]
+        take = cursor.bracketed if macro.bracketed else cursor.required
+        required = [take() for _ in range(macro.arity - len(optional) - macro.operator)]
         if macro.operator:
             is_whole = cursor.text[cursor.position :].lstrip().startswith("{")
             nothing = slice(cursor.position, cursor.position)

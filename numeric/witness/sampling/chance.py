@@ -342,7 +342,9 @@ def _masses(world: World, family: Family, parameters: list[Scalar]) -> list[tupl
     if not family.discrete or not ball(high).is_finite():
         raise OutOfReach("it needs every outcome of a law that has infinitely many")
     values = range(integer(low), integer(high) + 1)
-    world.meter.spend(20 * (values.stop - values.start))
+    count = values.stop - values.start
+    # The digits of each exact mass grow with the number of outcomes.
+    world.meter.spend(count * (20 + count // 8))
     masses = [(fmpq(k), family.density(fmpq(k), *parameters)) for k in values]
     return [(value, mass) for value, mass in masses if type(mass) is not fmpq or mass != 0]
 

@@ -76,6 +76,12 @@ def last(text):
         r"Logarithms are to base 2. $$ C = \log 5 - 2 \approx 0.322 \text{ bits} $$",
         r"Let $m = 3$. $$ 2.5 = \frac{m - 60}{2} \rightarrow m = 65.0 $$",
         r"$$ m = \int (a + b g(x)) dP(x) = a \int dP(x) + b \int g(x) dP(x) $$",
+        r"Let $X \sim \text{Binomial}(n, p)$. $$ m = E[2 X] = 2 n p $$",
+        r"$$ a = \mathop{\rm tr}\nolimits (A B) = \operatorname{tr}(B A) $$",
+        r"Let $c + d = 1$ and $c/2 + d/3 = 5/7$. $$ r = 7 c + 14 d = -2 $$",
+        r"$$ v = \mqty(1 & 2 \\ 3 & 4) \mqty[1 \\ (1 + 1)] = \mqty(5 \\ 11) $$",
+        r"$$ \frac{\partial l}{\partial t} = \frac{n}{t} - s $$ $$ \frac{\partial^2 l}{\partial "
+        r"t^2} = -\frac{n}{t^2} $$ The MLE is $$ \hat t = n / s $$",
     ],
 )
 def test_a_right_step_is_confirmed(text):
@@ -111,6 +117,8 @@ def test_a_right_step_is_confirmed(text):
         r"Take $f(x) = x^2$. For a convex function $f$, $$ f(x + y) + f(x - y) = 2 f(x) + 2 f(y)"
         r" $$",
         r"Logarithms are to base 2. $$ C = \ln 8 + \log 2 = 4 $$",
+        r"$$ s = 1 + (a + b)^2 = 1 + a^2 + b^2 $$ because $(a + b)^2 = a^2 + b^2$, so $$ s = a "
+        r"$$",
     ],
 )
 def test_a_wrong_step_is_not_confirmed(text):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.passages import outcome
 from worked_solutions.documents import check_text
 
 
@@ -257,3 +258,24 @@ def test_a_list_in_the_words_says_how_many_are_averaged():
     words = r"Let $Y_1, \dots, Y_n$ be independent Poisson with mean $\lambda$. "
     assert last(words + r"$$v = \mathrm{Var}(\bar Y) = \lambda / n$$").is_settled
     assert last(words + r"$$v = \mathrm{Var}(\bar Y) = \lambda / n^2$$").status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("words", "density", "result"),
+    [
+        ("The gamma density is", r"f(x) = x^{a-1} e^{-x/b} / (\Gamma(a) b^a)", "confirmed"),
+        ("The gamma density is", r"f(x) = b^a x^{a} e^{-b x} / \Gamma(a)", "refuted"),
+        ("## Geometric\n", r"P(X = k) = (1 - p)^k p", "confirmed"),
+        ("## Binomial\n", r"P(X = k) = \binom{n}{k} p^k (1 - p)^{n + k}", "refuted"),
+        ("## Exponential\n", r"f(x) = e^{-\lambda x}", "assumed"),
+        ("The half-normal density is", r"f(x) = 2 e^{-x^2/2} / \sqrt{2 \pi}", "assumed"),
+        ("This normal density is", r"f(x) = e^{-x^2/4} / \sqrt{4 \pi}", "assumed"),
+        (
+            "A Gaussian vector has",
+            r"p(x) = (2\pi)^{-d/2} |\Sigma|^{-1/2} \exp(-\frac12 (x - \mu)^T \Sigma (x - \mu))",
+            "refuted",
+        ),
+    ],
+)
+def test_a_density_is_held_to_the_law_that_the_words_name(words, density, result):
+    assert outcome(check_text(f"{words} $${density}$$").steps[-1]) == result

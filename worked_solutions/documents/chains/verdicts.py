@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.notation.tree import Node, Span
-from worked_solutions.documents.attempts import Attempt, Failure, Standing
+from worked_solutions.documents.attempts import TELLING, Attempt, Failure, Standing
 from worked_solutions.documents.blame import (
     corroborated,
     find_excuse,
@@ -81,6 +81,8 @@ def determined(chain: ChainState, link: Link) -> Step | None:
         if not attempt.fails or convention.fails is None:
             continue
         failure = Failure(attempt, resolver.scene, link.left, link.right, Standing.DETERMINED)
+        if convention.needs_a_slip and not failure.has_slip(TELLING):
+            continue
         explained = replace(
             attempt.verdict, message=f"{convention.fails} {attempt.verdict.message}"
         )

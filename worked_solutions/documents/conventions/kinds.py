@@ -63,6 +63,8 @@ class Consequence(Convention):
     shows: str | None
     # What is said when one does not. None if that shows no error.
     fails: str | None
+    # What is known is only likely, so a failure counts only if a telling slip would mend it.
+    needs_a_slip: bool = False
 
 
 class Proposal(NamedTuple):

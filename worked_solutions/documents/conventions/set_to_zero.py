@@ -12,6 +12,7 @@ from worked_solutions.documents.discourse.prose import Cue
 from worked_solutions.documents.knowledge.definitions import is_name
 from worked_solutions.documents.names import estimated, name_of, symbols
 from worked_solutions.documents.readings import Reading
+from worked_solutions.steps.assumptions import Definition
 
 
 def _claims(step: Reading, scene: Scene) -> Sequence[Reading]:
@@ -21,7 +22,7 @@ def _claims(step: Reading, scene: Scene) -> Sequence[Reading]:
     for names in map(symbols, [step.left] if is_name(step.left) else [step.left, step.right]):
         plain = [name_of(estimated(name) or name) for name in names]
         found: dict[Symbol, Reading] = {}
-        for slope in reversed(scene.knowledge.slopes):
+        for slope in filter(_is_first_order, reversed(scene.knowledge.slopes)):
             unknown = slope_variable(slope.head)
             if unknown and name_of(unknown) in plain and not isinstance(step.left, Derivative):
                 vanishes = Chain((slope.body, ZERO), ("=",))
@@ -34,6 +35,10 @@ def _claims(step: Reading, scene: Scene) -> Sequence[Reading]:
     return ()
 
 
+def _is_first_order(slope: Definition) -> bool:
+    return not isinstance(getattr(slope.head, "body", None), Derivative)
+
+
 def _holds(solving: Reading, scene: Scene) -> bool:
     plain = solving.with_sides(lambda node: estimated(node) if isinstance(node, Symbol) else None)
     return scene.judge.is_proved(scene.reader.with_facts(plain))
@@ -41,7 +46,7 @@ def _holds(solving: Reading, scene: Scene) -> bool:
 
 CONVENTION = Consequence(
     id="set-to-zero",
-    rule="An equation that is said to hold at an optimum must make the last derivative zero.",
+    rule="An equation that is said to hold at an optimum must make the last first derivative zero.",
     applies=Example(
         r"$$\frac{d}{dm} (x - 2m)^2 = 8m - 4x$$ so the minimum is at $m = x/2$.", "confirmed"
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.notation.tree import Node, Symbol, every
+from derive.notation.tree import At, Derivative, Node, Symbol, every
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.conventions.recurrences import value_of_member, with_plain_indices
@@ -24,6 +24,8 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
 def _with_one_term(step: Reading, scene: Scene) -> Iterator[Proposal]:
     left, right = (dict.fromkeys(every(Symbol, side)) for side in (step.left, step.right))
     lonely = [name for name in (*left, *right) if not (name in left and name in right)]
+    varying = {each.variable for each in step.nodes() if isinstance(each, (At, Derivative))}
+    lonely = [name for name in lonely if name not in varying]
     found = (
         (name, said, value)
         for name in lonely

@@ -9,14 +9,15 @@ from derive.notation.tree import Symbol
 from worked_solutions.documents.attempts import Failure
 from worked_solutions.documents.conventions.kinds import Example, Reservation
 from worked_solutions.documents.conventions.subjects import plain_names, undeclared
-from worked_solutions.documents.names import ANY_INDEX, is_accented, shown
+from worked_solutions.documents.names import ANY_INDEX, estimated, is_accented, shown, symbols
 
 
 def _reason(failure: Failure) -> str | None:
     names, reader = plain_names(failure.reading), failure.scene.reader
     for name in undeclared(failure.reading):
         is_derived = is_accented(name) or name in reader.knowledge.dependent
-        if is_derived and not reader.lookup(name):
+        is_sought = {name, estimated(name)} & {*symbols(*failure.step.variables)}
+        if is_derived and not (is_sought or reader.lookup(name)):
             return f"{shown(name)} may be tied to the other names"
         if reader.is_old(name):
             return f"{shown(name)} was defined in another section"

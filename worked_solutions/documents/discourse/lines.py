@@ -27,6 +27,7 @@ from derive.notation.tree import (
     walk,
 )
 from derive.notation.usage import Habit, usage_of
+from worked_solutions.documents.discourse.law_names import laws_named_by
 from worked_solutions.documents.discourse.properties import special_property
 from worked_solutions.documents.discourse.prose import Cue, Prose, cues_in
 from worked_solutions.documents.names import (
@@ -96,6 +97,8 @@ class Line:
     # The laws that its sentence names before it, as in "which is Beta(A, B) with".
     named_laws: tuple[Node, ...] = ()
     is_in_a_question: bool = False
+    # The families that the words before it, or else its heading, name: "normal", "gamma".
+    families: tuple[str, ...] = ()
 
     @property
     def signs(self) -> Sequence[Sign]:
@@ -243,7 +246,8 @@ def _line(statement: Statement, terms: tuple[Term, ...], section: int, prose: Pr
     supposed = symbols(*filter(None, subjects))
     said = special_property(" ".join(approach))
     line = Line(statement, terms, formula, section, lead_in, cues, tuple(supposed), said)
-    line = replace(line, is_in_a_question=prose.is_question(section))
+    families = laws_named_by(" ".join(approach), prose.heading(section))
+    line = replace(line, is_in_a_question=prose.is_question(section), families=families)
     named = (read_text(f.text, terms[0].vocabulary) for f in prose.mentioned(lead_in))
     laws = tuple(without_spans(tree) for tree in named if tree and law_name(tree))
     return replace(line, citations=tuple(prose.citations(formula)), named_laws=laws)

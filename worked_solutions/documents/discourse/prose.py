@@ -150,6 +150,10 @@ class Prose:
     def section_words(self, section: int) -> str:
         return self.words(self._sections[section], self.section_end(section))
 
+    def heading(self, section: int) -> str:
+        found = _HEADING.match(self.text, self._sections[section])
+        return self.words(*found.span()) if found else ""
+
     def sentence_end(self, offset: int) -> int:
         """A full stop that ends a display counts, and so does a capital after one."""
         for formula in self._formulas[bisect_left(self._starts, offset) :]:

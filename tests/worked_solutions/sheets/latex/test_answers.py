@@ -211,6 +211,24 @@ def test_parts_are_numbered_as_the_preamble_says(latex_sheet):
             "0.02",
         ),
         (
+            "Give an interval.",
+            r"It is $1.9 \pm 3.182 \times 0.2517$, or $\boxed{(%s,\,2.70)}$.",
+            "1.10",
+            "1.20",
+        ),
+        (
+            "Write it in the form $w x + b$.",
+            r"\[ d = (x + m)^2 - x^2 = 2 m x + m^2 \] So $\boxed{w = %s}$ and $b = m^2$.",
+            "2 m",
+            "m",
+        ),
+        (
+            "Find $u_n$, if $u_0 = 1$.",
+            r"\[ u_{n+1} = 1 + 2 u_n \] So \[ \boxed{u_n = %s} \]",
+            "2^{n+1} - 1",
+            "2^n - 1",
+        ),
+        (
             "How precise is it?",
             r"\[ v = 0.12 / 2.25 = 4/75, \] so the standard error is $\boxed{%s}$.",
             "0.231",
