@@ -99,6 +99,8 @@ def read_command(scanner: Scanner) -> None:
         scanner.add("name", _EDITOR_NAMES[word], start)
     elif word in ("R", "N", "Z", "E", "P", "RR", "NN", "ZZ", "EE", "PP"):
         _letter_in_alphabet(scanner, "mathbb", word[0], start)
+    elif word == "#" and scanner.text[scanner.at :].lstrip().startswith("("):
+        scanner.add("name", upright("count"), start)
     elif word == "qty" and scanner.text[scanner.at :].lstrip()[:1] in ("(", "[", "|"):
         pass  # The physics package sizes the bracket.
     elif word in ("bbE", "bbP", "bbR", "bbN", "bbI"):

@@ -26,11 +26,13 @@ from worked_solutions.documents.discourse.prose import Cue
 from worked_solutions.documents.judging.judge import Judge, restored
 from worked_solutions.documents.knowledge.environment import Knowledge
 from worked_solutions.documents.miscopies import reconciling
-from worked_solutions.documents.names import is_constant, quantities, sizes
+from worked_solutions.documents.names import is_constant, name_of, quantities, size, sizes
 from worked_solutions.documents.readings import Reader, Reading
 from worked_solutions.judge import Slip, Verdict
 
 _SMALL = 4
+# In nodes. In less, some edit will often fit by chance.
+_SUBSTANTIAL = 8
 
 TELLING = frozenset({"sign", "factor", "power", "off_by_one", "inverse"})
 """Slips that no unstated fact is likely to mimic. A term may be dropped because it is zero."""
@@ -154,7 +156,9 @@ class Failure:
         is_of_old_numbers = self.reading.definitions and not quantities(
             self.reading.left, self.reading.right
         )
-        return self._is_miscopied() or (not is_of_old_numbers and self._is_only_a_number_out())
+        return self._is_miscopied() or (
+            not is_of_old_numbers and (self._is_only_a_number_out() or self.is_mended_on_the_left)
+        )
 
     @cached_property
     def can_never_hold(self) -> bool:
@@ -183,6 +187,30 @@ class Failure:
         """One name for another also mends a step in which a name was misunderstood."""
         return self.slip is not None and self.slip.kind != "swap"
 
+    @property
+    def has_a_slip_of_form(self) -> bool:
+        """A root, a reciprocal or a logarithm is wrong or missing."""
+        slip = self.slip
+        is_a_logarithm = slip is not None and slip.misconception == "logarithm"
+        return is_a_logarithm or self.has_slip(frozenset({"power", "inverse"}))
+
+    @cached_property
+    def is_mended_on_the_left(self) -> bool:
+        """Nothing vouches for the side that opens a statement, so the slip may be there."""
+        is_open = self.standing is Standing.OPENING and size(self.step.left) >= _SUBSTANTIAL
+        if not is_open or self.attempt.restore or self.rests_on_another_section:
+            return False
+        slip = self.repair(of_left=True).slip
+        repaired = slip and read_text(slip.repaired, self.left.vocabulary)
+        return bool(slip and slip.kind == "inverse" and repaired != self.step.right)
+
+    @property
+    def may_cancel_its_new_names(self) -> bool:
+        """Each is written twice or more, as what is added and taken away again is."""
+        written = [name_of(each) for each in every(Symbol, self.reading.right)]
+        appeared = self.reading.unexplained()[1]
+        return all(isinstance(name, Symbol) and written.count(name) > 1 for name in appeared)
+
     def has_slip(self, kinds: frozenset[str] | None = None) -> bool:
         slip = self.slip
         return slip is not None and (kinds is None or slip.kind in kinds)
@@ -193,6 +221,7 @@ class Failure:
         would account for, or only the neighbours could bear the reading out."""
         vanished, appeared = self.reading.unexplained()
         is_far = len(appeared) > 1 or bool(appeared and len(vanished) > 1)
+        is_far &= bool(vanished) or not self.may_cancel_its_new_names
         is_vouched = self.standing in (Standing.BRIDGED, Standing.DETERMINED)
         is_far |= self.rests_on_another_section
         return None if is_far and not is_vouched else self.hinted.slip

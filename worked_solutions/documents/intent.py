@@ -93,6 +93,10 @@ def _second_value(failure: Failure) -> Meant:
     is_a_density = is_a_law and law_name(failure.reading.left) is not None
     if is_a_density and not any(failure.reading.unexplained()) and failure.is_a_near_miss:
         return Meant.CLAIM
+    # A sign or a factor is often changed on purpose, as from a likelihood to a loss.
+    is_drawn = Cue.CONSEQUENCE in line.cues and not (line.is_aside or is_new)
+    if is_drawn and is_alike and failure.has_a_slip_of_form:
+        return Meant.CLAIM
     if is_a_law and is_alike and not is_new:
         return Meant.PERHAPS
     if not is_alike or (is_new and not rewrites) or not failure.has_slip(TELLING):

@@ -12,7 +12,13 @@ from worked_solutions.documents.conventions import Conventions
 from worked_solutions.documents.conventions.kinds import Alternative, Consequence, Excuse, Proposal
 from worked_solutions.documents.judging.judge import LARGE
 from worked_solutions.documents.judging.parts import Restore, differing_parts, shows_differences
-from worked_solutions.documents.names import is_unknown_function, only_in, quantities, symbols
+from worked_solutions.documents.names import (
+    is_statistic,
+    is_unknown_function,
+    only_in,
+    quantities,
+    symbols,
+)
 from worked_solutions.documents.readings import Reading
 from worked_solutions.judge import Status
 from worked_solutions.judge.decision import undecided
@@ -263,4 +269,6 @@ def _is_fair(attempt: Attempt, fullest: Attempt) -> bool:
             return False
     if fullest.fails and any(map(is_unknown_function, reading.nodes())):
         return False
-    return not any(reading.unexplained())
+    lonely = [name for names in reading.unexplained() for name in names]
+    # A law ties its variable's moments to its parameters.
+    return not (only_in(lonely, symbols(*reading.givens)) if is_statistic(reading.left) else lonely)

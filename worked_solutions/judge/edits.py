@@ -207,6 +207,8 @@ def _powers(node: t.Node, material: Material) -> Iterator[Edit]:
         case t.Symbol() | t.Add() | t.Call() | t.Div() if not is_fraction(node):
             yield Edit("power", node, t.Pow(node, t.TWO))
             yield Edit("power", node, t.call("sqrt", node))
+        case t.Mul() | t.Reduce() if node is material.answer:
+            yield Edit("power", node, t.call("sqrt", node))
     for count in material.counts if isinstance(node, t.Symbol) else ():
         yield Edit("power", node, t.Pow(node, count))
 
@@ -393,6 +395,16 @@ def _inner_slopes(node: t.Node, material: Material) -> Iterator[Edit]:
             yield Edit("factor", node, t.Mul((node, slope)), None, "chain_rule", slope)
 
 
+def _logarithms(node: t.Node, material: Material) -> Iterator[Edit]:
+    """Not of a whole side, since writers pass from a likelihood to its logarithm unannounced."""
+    if node is material.answer or isinstance(node, (t.Number, t.Neg)) or not is_value(node):
+        return
+    if isinstance(node, t.Call) and node.function == "ln":
+        yield Edit("factor", node, node.arguments[0], misconception="logarithm")
+    else:
+        yield Edit("factor", node, t.call("ln", node), misconception="logarithm")
+
+
 Finder = Callable[[t.Node, Material], Iterator[Edit]]
 
 
@@ -433,7 +445,12 @@ def _subject(answer: t.Node) -> t.Node | None:
 
 
 def edits(
-    material: Material, suspects: Mapping[int, Change], *, matrices: bool, sound: frozenset[int]
+    material: Material,
+    suspects: Mapping[int, Change],
+    *,
+    matrices: bool,
+    logarithms: bool,
+    sound: frozenset[int],
 ) -> Iterator[Edit]:
     """`suspects` has, by `id`, the changes worth trying on a part. One not in it takes any, unless
     it is `sound`."""
@@ -454,7 +471,8 @@ def edits(
     sums = (node for node in t.walk(material.answer) if isinstance(node, t.Reduce))
     ends = {id(part) for each in sums if each.upper for part in t.walk(each.upper)}
     places = [(n, worth & ~_FRACTIONAL if id(n) in ends else worth) for n, worth in places]
-    for finder, changes in (*_AT_ONE_PLACE, *((each, None) for each in _AT_SEVERAL)):
+    last = (*_AT_SEVERAL, _logarithms) if logarithms else _AT_SEVERAL
+    for finder, changes in (*_AT_ONE_PLACE, *((each, None) for each in last)):
         for node, worth in (
             places if matrices or finder not in (_matrix_slips, _permutations) else ()
         ):

@@ -72,7 +72,8 @@ def candidates(
     if written.step and not sieve:
         sound = carried_over(expected, answer)
         suspects = dict.fromkeys(map(id, outcomes_in(answer)), Change.SYMBOL)
-    found = edits(material, suspects, matrices=matrices, sound=sound)
+    logarithms = written.step and "ln" in t.features(expected)
+    found = edits(material, suspects, matrices=matrices, logarithms=logarithms, sound=sound)
     holders = {id(child): node for node in t.walk(answer) for child in t.children(node)}
     size = len(t.walk(answer)) + len(t.walk(expected))
     effort = _STEP_EFFORT if written.step else _EFFORT

@@ -44,6 +44,7 @@ Misconception = Literal[
     "missing_factor",
     "stray_term",
     "missing_term",
+    "logarithm",
 ]
 
 
@@ -142,6 +143,7 @@ _HINTS: dict[SlipKind | Misconception, str] = {
     "missing_factor": "A factor is missing from {}, above or below the line.",
     "stray_term": "Check the term {}: does it belong there?",
     "missing_term": "A term is missing from {}.",
+    "logarithm": "A logarithm is missing from, or does not belong in, {}.",
 }
 
 

@@ -166,6 +166,9 @@ def _unconfirmed_opening(
     if isinstance(outcome, Step):
         if any(isinstance(node, Derivative) for node in walk(left)):
             chain.knowledge = replace(chain.knowledge, has_wrong_derivative=True)
+        elif not names and len(chain.terms) == 2:
+            # The rows that carry its slip on are no further errors.
+            chain.remember(statement, link, is_wrong=True)
         return outcome
     assumed = (
         outcome.is_condition or names or chain.line.is_aside or Cue.CONDITION in chain.line.cues

@@ -202,6 +202,7 @@ def _continuation(chain: ChainState, link: Link, place: int) -> Step:
     if isinstance(outcome, Step):
         return outcome
     if outcome.gives_values:
+        chain.anchor = link.right
         return chain.wording.excused(link, attempt, outcome, assumed=True)
     if (
         is_constant(right)

@@ -14,8 +14,13 @@ def _reason(failure: Failure) -> str | None:
     reading = failure.reading
     if any(isinstance(n, Symbol) and n.before_bracket and n.name in "fgh" for n in reading.nodes()):
         return "a letter before a bracket may be a function"
+    labels = {index for node in reading.nodes() for index in getattr(node, "indices", ())}
     for node in reading.nodes():
-        if isinstance(node, (Dots, Words)) or _is_open_ended(node):
+        if (
+            isinstance(node, Dots)
+            or (isinstance(node, Words) and node not in labels)
+            or _is_open_ended(node)
+        ):
             return "part of it is left to the reader"
         if isinstance(node, Number) and node.last_place and plain_names(reading):
             return "its decimals may have been rounded along the way"

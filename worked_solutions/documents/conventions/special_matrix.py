@@ -10,7 +10,7 @@ from derive.notation.tree import TWO, Add, Div, Node, Symbol
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.conventions.subjects import Subjects
-from worked_solutions.documents.names import ANY_INDEX, is_matrix_letter, only_in
+from worked_solutions.documents.names import ANY_INDEX, is_matrix_letter, only_in, symbols
 
 _PROPERTIES = (
     ("orthogonal", r"@^\top @ = I"),
@@ -30,7 +30,10 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
         special = [m for m in subjects.matrices if word in named or m.name in _USUALLY[word]]
         special += filter(is_matrix_letter, subjects.scalars if word in named else ())
         yield from subjects.each(template, special, is_named=word in named)
-    yield from subjects.each(r"@^\top @ = 1", subjects.vectors, is_named="unit" in named)
+    # What a step is a function of is free to take any length.
+    vectors = symbols(*only_in(subjects.vectors, symbols(*reading.variables)))
+    vectors = subjects.vectors if "unit" in named else vectors
+    yield from subjects.each(r"@^\top @ = 1", vectors, is_named="unit" in named)
     if "diagonal" in named:  # It would excuse too many real slips otherwise.
         yield from subjects.each(r"@ \text{ diagonal}", subjects.matrices, is_named=True)
     for table in (name for name in reading.names if name.indices == (ANY_INDEX, ANY_INDEX)):

@@ -12,11 +12,13 @@ from worked_solutions.documents.names import (
     is_probability,
     is_statistic,
     only_in,
+    quantities,
     shown,
     symbols,
 )
 
 _SMALL = 4
+_KEEPING_NAMES = frozenset({"sign", "power"})
 
 
 def _excuse(failure: Failure) -> Excuse | None:
@@ -61,13 +63,17 @@ def _is_accounted_for(failure: Failure, vanished: list[Node], appeared: list[Nod
         claimed = failure.standing in (Standing.OPENING, Standing.DETERMINED)
         return claimed or failure.can_never_hold or (not special and failure.has_slip(TELLING))
     declared = not only_in([*vanished, *appeared], symbols(*failure.reading.givens))
-    if _puts_in_numbers(failure):
+    is_a_slope = isinstance(failure.reading.left, Derivative) and quantities(failure.step.right)
+    if _puts_in_numbers(failure) and not is_a_slope:
         return False
+    if appeared and not vanished and failure.may_cancel_its_new_names:
+        return failure.has_slip(_KEEPING_NAMES) or (declared and not special and failure.has_slip())
     if appeared:
         return declared and not special and failure.has_slip()
     # Differentiating and integrating lose names of their own accord.
     calculus = any(isinstance(n, (Derivative, Integral)) for n in walk(failure.reading.left))
-    return (not special and (calculus or declared)) or failure.has_slip(TELLING)
+    is_mended = failure.has_slip(TELLING) or failure.is_mended_on_the_left
+    return (not special and (calculus or declared)) or is_mended
 
 
 def _puts_in_numbers(failure: Failure) -> bool:

@@ -87,6 +87,7 @@ class Cue(Enum):
         r"|complet\w+ the square|multiply\w* out|developed|becomes|reduces to"
         r"|add\w* and subtract\w*|(?:written|expressed) as|equivalently"
     )
+    CONSEQUENCE = r"so|hence|thus|therefore|it follows|this (?:reads|gives|is)|that is"
     UP_TO_CONSTANT = (
         r"up to(?: [\w-]+){0,3} (?:constant|factor|term|scal|normali|proportional|additive)\w*"
         r"|(?:ignor|dropp?|omitt?|discard|neglect|remov|absorb)\w*|irrelevant"
@@ -94,7 +95,8 @@ class Cue(Enum):
         r"|(?:not|n't) (?:depend|involve|affect)\w*|independent of|only (?:the )?terms"
     )
     SPECIAL_CASE = (
-        r"case|standard(?:i[sz]ed)?|unit|equal|same|shared|common|zero|uniform|isotropic|identical"
+        r"case|standard(?! dev| err)(?:i[sz]ed)?|unit|equal|same|shared|common|zero|uniform"
+        r"|isotropic|identical"
         r"|flat|cent(?:re|ere)d|normali[sz]ed|in particular|for example|plugg?\w*|substitut\w+"
     )
     CHANGE = r"instead|another|different|new|chang\w+|replac\w+|modif\w+"
@@ -110,7 +112,8 @@ class Cue(Enum):
     DENIAL = (
         r"not (?:true|the case|hold|follow|correct|generally|in general|write|say|have)"
         r"|false(?! (?:positive|negative|alarm|discover))"
-        r"|wrong(?:ly)?|incorrect(?:ly)?|mistake[ns]?|fallacy|tempt\w+|erroneous\w*|contradiction"
+        r"|(?:wrong|incorrect)(?:ly)?(?! (?:class|label|predict|distribution|model|side|decision))"
+        r"|mistake[ns]?(?! bound)|fallacy|tempt\w+|erroneous\w*|contradiction"
         r"|absurd|true or|whether|disprove|spot the"
     )
 

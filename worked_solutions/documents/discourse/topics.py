@@ -22,6 +22,7 @@ _WORDS = {
     "uncorrelated": r"\b(?:mutually|pairwise|all|are) uncorrelated\b(?! with (?!mean|zero|common))",
     "iid": r"\bi\.?i\.?d\b|independent(?:ly)?(?:,| and)? identically|random sample",
     "normal": r"\bnormal\b|gaussian|probit|\bc\.?d\.?f\b|\bdensit|\blaws?\b",
+    "distribution function": r"distribution functions?\b|\bc\.?d\.?f",
     "autocorrelation": r"auto-?co(?:rrelation|variance)|\bACF\b",
     "generating": r"generating function|\b[mc]\.?g\.?f\b|cumulant",
     "bits": r"\bbits?\b|(?:to|in) base (?:2|two)\b|base[- ](?:2|two) log",
