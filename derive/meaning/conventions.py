@@ -85,6 +85,8 @@ def as_functions(statements: Sequence[t.Node], trees: list[t.Node]) -> tuple[lis
             name, primes = inner, primes + 1
         if name in moving and isinstance(name, t.Symbol):
             return t.Apply(name, (variable,), primes, span=node.span)
+        if isinstance(node, t.Apply):
+            return replace(node, arguments=tuple(map(applied, node.arguments)))
         return node if isinstance(node, t.Symbol) else t.map_children(node, applied)
 
     names = ", ".join(sorted(map(to_text, moving)))

@@ -79,6 +79,11 @@ def is_small_letter(name: object) -> bool:
     return isinstance(name, Symbol) and name.name.islower() and "mathrm" not in name.name
 
 
+def is_a_stand_in(name: Symbol) -> bool:
+    """A convention made it, for a part that could not be taken apart. Nobody can write it."""
+    return name.name.startswith("(")
+
+
 def is_matrix_letter(node: Node) -> bool:
     return isinstance(node, Symbol) and bool(_MATRIX_LETTER.fullmatch(node.name))
 

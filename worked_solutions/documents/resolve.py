@@ -13,6 +13,7 @@ from worked_solutions.documents.conventions.kinds import Alternative, Consequenc
 from worked_solutions.documents.judging.judge import LARGE
 from worked_solutions.documents.judging.parts import Restore, differing_parts, shows_differences
 from worked_solutions.documents.names import (
+    is_a_stand_in,
     is_statistic,
     is_unknown_function,
     only_in,
@@ -253,7 +254,7 @@ def _weakness(attempt: Attempt) -> tuple[bool, ...]:
 
 def _strength(attempt: Attempt) -> tuple[bool, int, bool]:
     """A failure says more, the fewer names it leaves unexplained."""
-    has_stand_ins = any(name.name.startswith("(") for name in attempt.reading.names)
+    has_stand_ins = any(map(is_a_stand_in, attempt.reading.names))
     return attempt.fails, -sum(map(len, attempt.reading.unexplained())), not has_stand_ins
 
 

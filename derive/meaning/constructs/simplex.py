@@ -47,7 +47,7 @@ def _take_count(lowering: Lowering, values: list[t.Node], *, is_listed: bool) ->
     shapes = [lowering.value(each).shape for each in values]
     if len(values) == 1 or not (is_listed or any(shapes)):
         return None
-    return lowering.value(values.pop(-1 if shapes[0] else 0))
+    return lowering.scalar(values.pop(-1 if shapes[0] else 0), "the number of trials")
 
 
 def _over(lowering: Lowering, operator: str, term: Term, *vectors: c.Node) -> c.Node:

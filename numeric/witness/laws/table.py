@@ -60,6 +60,8 @@ class Table:
         """The probability that these variables are in these states."""
         key = frozenset(known.items())
         if (found := self._masses.get(key)) is None:
+            if not known.keys() <= self.network.parents.keys():
+                raise OutOfReach("a probability in it is of a member that its law does not have")
             needed = ancestors(self.network.parents, known)
             order = [variable for variable in self.network.parents if variable in needed]
             found = self._masses[key] = self._summed(order, 0, dict(known))

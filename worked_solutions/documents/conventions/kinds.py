@@ -10,6 +10,7 @@ from derive.notation import read
 from worked_solutions.documents.attempts import Attempt, Failure, Scene
 from worked_solutions.documents.knowledge.environment import Knowledge
 from worked_solutions.documents.miscopies import Miscopy, Sides
+from worked_solutions.documents.names import is_a_stand_in
 from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Assumption, Definition
 
@@ -158,5 +159,8 @@ class Likeness(Convention):
 
 
 def supposing(reading: Reading, givens: Sequence[str], *, is_borne_out: bool = False) -> Proposal:
+    """Nothing is supposed of a stand-in, since no author could state it."""
+    stand_ins = [name.name for name in reading.names if is_a_stand_in(name)]
+    givens = [given for given in givens if not any(name in given for name in stand_ins)]
     assumed = reading.assuming([read(given) for given in givens])
     return Proposal(assumed, ", ".join(givens), tuple(givens), is_borne_out)
