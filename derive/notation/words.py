@@ -21,6 +21,7 @@ _ENGLISH = frozenset({"yes", "no", "the", "idk", "none", "true", "one", "two", "
 _ENGLISH |= {"hat", "bar", "tilde"}
 _ACRONYMS = frozenset(
     {"RSS", "SSE", "SSR", "TSS", "SST", "SSB", "SSW", "ESS", "MSE", "MSB", "MSW", "MSR", "MAE"}
+    | {"SSTO", "SSTR", "SSA", "MST", "MSA", "SSReg", "SSRes", "SSTot", "MSReg", "MSRes"}
     | {"RMSE", "ELBO", "NLL", "BIC", "AIC", "TP", "FP", "TN", "FN", "TPR", "FPR", "TNR", "FNR"}
 )
 _ACRONYMS_BEFORE = {"(": ("KL", "LL", "SE"), "[": ("KL", "LL", "SE"), "_": ("SS", "MS")}
@@ -106,7 +107,7 @@ def _spells_known_factors(run: str, token: Token | None, vocabulary: Vocabulary)
 
 
 def _is_acronym(run: str, following: str, vocabulary: Vocabulary) -> bool:
-    if not run.isupper() or any(vocabulary.knows(letter) for letter in run):
+    if not run[:2].isupper() or any(vocabulary.knows(letter) for letter in run):
         return False
     return run in _ACRONYMS or run in _ACRONYMS_BEFORE.get(following, ())
 

@@ -19,6 +19,7 @@ from derive.notation.tree import (
     Symbol,
     approaching,
     every,
+    features,
     walk,
 )
 from worked_solutions.documents.discourse.lines import Line, Term, read_text
@@ -261,6 +262,8 @@ class Failure:
     def _is_only_a_number_out(self) -> bool:
         """A named factor may go missing because it is 1, but a sign, a 2 or a count may not."""
         slip = self.slip
+        if slip and slip.misconception == "linearity" and "ln" in features(self.step.right):
+            return True  # The logarithm of a sum, for a sum of logarithms.
         if slip is None or slip.kind not in TELLING:
             return False
         repaired = read_text(slip.repaired, self.right.vocabulary)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from derive.notation.tree import ONE, Add, Div, Mul, Node, Symbol, number
 from worked_solutions.documents.attempts import Attempt, Scene
@@ -12,6 +13,7 @@ from worked_solutions.documents.conventions import Conventions
 from worked_solutions.documents.conventions.kinds import Alternative, Consequence, Excuse, Proposal
 from worked_solutions.documents.judging.judge import LARGE
 from worked_solutions.documents.judging.parts import Restore, differing_parts, shows_differences
+from worked_solutions.documents.miscopies import mends
 from worked_solutions.documents.names import (
     is_a_stand_in,
     is_statistic,
@@ -32,7 +34,7 @@ _WORK_TO_EXCUSE = 4_000_000
 # that a test needs. A lost excuse may be a false alarm, so that has more.
 _PATIENCE, _PATIENCE_TO_CONFIRM, _PATIENCE_TO_EXCUSE = 250_000, 100_000, 200_000
 _LARGEST_OTHER_READING = 3 * LARGE
-_MOST_PARTS = 6
+_MOST_PARTS = _MOST_SIGNS = 6
 _DEEPEST_PART = 8
 _SPOILING = number(7)
 
@@ -69,6 +71,12 @@ class Resolver:
             weakest = self._weakest_claim(convention, step)
             if weakest and not (weakest.holds and self._passes_anything(convention, step)):
                 yield convention, weakest
+
+    def is_a_sign_away(self, convention: Consequence, step: Reading) -> bool:
+        signs = (each for each in mends(step.right, step.right) if each.edit.kind == "sign")
+        mended = (replace(step, right=each.side) for each in islice(signs, _MOST_SIGNS))
+        attempts = (self._weakest_claim(convention, each) for each in mended)
+        return any(attempt and attempt.holds for attempt in attempts)
 
     def _weakest_claim(self, convention: Consequence, step: Reading) -> Attempt | None:
         attempts = []

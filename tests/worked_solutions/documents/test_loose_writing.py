@@ -82,6 +82,11 @@ def last(text):
         r"$$ v = \mqty(1 & 2 \\ 3 & 4) \mqty[1 \\ (1 + 1)] = \mqty(5 \\ 11) $$",
         r"$$ \frac{\partial l}{\partial t} = \frac{n}{t} - s $$ $$ \frac{\partial^2 l}{\partial "
         r"t^2} = -\frac{n}{t^2} $$ The MLE is $$ \hat t = n / s $$",
+        r"Let $k(x, z) = (1 + x^T z)^2$ on $\mathbb{R}^2$. $$ k(x, z) = (1 + x_1 z_1 + x_2 "
+        r"z_2)^2 $$",
+        r"$$ w - \sum_{i=1}^m a_i x_i = 0 $$ So $$ g = 2 w = 2 \sum_{i=1}^m a_i x_i $$",
+        r"$$ L = \begin{cases} a & y = 1 \\ b & y = 0 \end{cases} $$ $$ L = y a + (1 - y) b $$",
+        r"Let $SSTO = SSReg + SSE$. $$ r = SSReg / SSTO = 1 - SSE / SSTO $$",
     ],
 )
 def test_a_right_step_is_confirmed(text):
@@ -119,6 +124,8 @@ def test_a_right_step_is_confirmed(text):
         r"Logarithms are to base 2. $$ C = \ln 8 + \log 2 = 4 $$",
         r"$$ s = 1 + (a + b)^2 = 1 + a^2 + b^2 $$ because $(a + b)^2 = a^2 + b^2$, so $$ s = a "
         r"$$",
+        r"$$ z = \frac{28/40 - .8}{.8(.2)/\sqrt{40}} \approx -1.58 $$",
+        r"$$ I = 2.1 \pm 3.182 \times 0.252 = (1.30, 2.80) $$",
     ],
 )
 def test_a_wrong_step_is_not_confirmed(text):

@@ -53,7 +53,24 @@ def refutations(text):
             r"\frac{q}{p}",
             r"\frac{p}{q}",
         ),
+        (
+            r"Let $L = \prod_{i=1}^n p(x_i)$. $$-\frac{1}{n} \log L = -\frac{1}{n} @ p(x_i)$$",
+            r"\log \sum_{i=1}^n",
+            r"\sum_{i=1}^n \log",
+        ),
+        (
+            r"Here $y$ is $n \times 1$, $X$ is an $n \times p$ matrix."
+            r" $$f = (y - X b)^T (y - X b) = y^T y - 2 y^T X@ b + b^T X^T X b$$",
+            "^T",
+            "",
+        ),
     ],
 )
 def test_an_error_is_one_refutation_and_its_correction_is_none(passage, wrong, right):
     assert [refutations(passage.replace("@", each)) for each in (wrong, right)] == [1, 0]
+
+
+@pytest.mark.parametrize(("sign", "is_doubt"), [("", True), ("-", False)])
+def test_a_value_that_one_sign_keeps_from_solving_its_equation_is_a_doubt(sign, is_doubt):
+    text = rf"$$\log \frac{{t}}{{1 - t}} = a + b x$$ Then $$t = 1 / (1 + \exp({sign}(a + b x)))$$"
+    assert check_text(text).steps[-1].doubt == is_doubt

@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from derive.notation.tree import COMPARISONS, ZERO, Apply, Chain, Derivative, Dots, Symbol, walk
+from derive.notation.tree import (
+    COMPARISONS,
+    ZERO,
+    Apply,
+    Chain,
+    Derivative,
+    Dots,
+    Listing,
+    Symbol,
+    walk,
+)
 from worked_solutions.documents.attempts import Standing
 from worked_solutions.documents.chains.openings import (
     check_opening,
@@ -190,6 +200,8 @@ def _continuation(chain: ChainState, link: Link, place: int) -> Step:
         chain.bind(left, [link.right])
         chain.anchor = link.right
         return chain.wording.plain(link, "assumed", f"It says what {shown(left)} is.")
+    if isinstance(right, Listing) and not quantities(left) and (step := determined(chain, link)):
+        return step
     if step := names_on_the_right(chain, link) or names_a_part(chain, link, attempt):
         return step
     # `a = b = 2` gives b a new value as much as a.

@@ -78,6 +78,8 @@ def determined(chain: ChainState, link: Link) -> Step | None:
     for convention, attempt in resolver.consequences(step):
         if attempt.holds and convention.shows:
             return chain.wording.confirmed(link, attempt, convention.shows)
+        if attempt.fails and convention.nearly and resolver.is_a_sign_away(convention, step):
+            return chain.wording.excused(link, attempt, Excuse(convention.nearly, is_doubt=True))
         if not attempt.fails or convention.fails is None:
             continue
         failure = Failure(attempt, resolver.scene, link.left, link.right, Standing.DETERMINED)
@@ -91,7 +93,8 @@ def determined(chain: ChainState, link: Link) -> Step | None:
             chain.spoilt.append(link.right)
             shown = replace(corroborated(failure, resolver), verdict=explained)
             return chain.wording.refuted(link, shown, explained, link.right, link.left.span)
-        if excuse.is_doubt or excuse.needs or excuse.needs_neighbours:
+        is_arithmetic = not quantities(step.left, step.right)
+        if is_arithmetic or excuse.is_doubt or excuse.needs or excuse.needs_neighbours:
             return chain.wording.excused(link, replace(attempt, verdict=explained), excuse)
     return None
 

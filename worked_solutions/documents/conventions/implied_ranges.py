@@ -2,10 +2,25 @@
 
 from __future__ import annotations
 
-from derive.notation.tree import ONE, ZERO, Add, Call, Chain, Neg, Node, Number, Reduce, Symbol
+from collections.abc import Sequence
+
+from derive.notation.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Cases,
+    Chain,
+    Listing,
+    Neg,
+    Node,
+    Number,
+    Reduce,
+    Symbol,
+)
 from worked_solutions.documents.attempts import Scene
 from worked_solutions.documents.conventions.kinds import Default, Example
-from worked_solutions.documents.names import symbols
+from worked_solutions.documents.names import is_constant, symbols
 from worked_solutions.documents.readings import Reading
 
 _INTEGERS = Symbol(r"\mathbb{Z}")
@@ -18,6 +33,8 @@ def _apply(reading: Reading, scene: Scene) -> Reading:
             case Call("binomial", (Symbol() as n, Symbol() as k)) if {n, k} <= {*reading.names}:
                 whole = [Chain((name, _INTEGERS), ("in",)) for name in (n, k)]
                 found += [*whole, Chain((ZERO, k, n), ("<=", "<="))]
+            case Cases(_, conditions) if values := _listed_values(conditions):
+                found.append(values)
             case Add((Number(1), Neg(Symbol("\\pi", ()) as share))):
                 found.append(Chain((ZERO, share, ONE), ("<", "<")))
             case Reduce(_, _, Add((Symbol() as cut, Number(1))), Symbol() as end) if {cut, end} <= {
@@ -31,10 +48,22 @@ def _apply(reading: Reading, scene: Scene) -> Reading:
     return reading.assuming(found)
 
 
+def _listed_values(conditions: Sequence[Node | None]) -> Node | None:
+    """y ∈ {0, 1}, from the cases y = 0 and y = 1 with no "otherwise"."""
+    pairs = [
+        each.sides for each in conditions if isinstance(each, Chain) and each.operators == ("=",)
+    ]
+    names, values = {pair[0] for pair in pairs}, tuple(pair[1] for pair in pairs)
+    is_listed = len(pairs) == len(conditions) > 1 and all(map(is_constant, values))
+    if not (is_listed and len(names) == 1 and isinstance(name := names.pop(), Symbol)):
+        return None
+    return Chain((name, Listing(values, "{}")), ("in",))
+
+
 CONVENTION = Default(
     id="implied-ranges",
     rule="In a binomial coefficient, k is a count of at most n. Beside 1 − π, π is a probability. "
-    "A sum from M + 1 to D, or up to D − M, has M ≤ D.",
+    "A sum from M + 1 to D, or up to D − M, has M ≤ D. Cases that list values list them all.",
     applies=Example(r"$$f = \pi^x (1-\pi) = \exp\{x \ln\pi + \ln(1-\pi)\}$$", "confirmed"),
     does_not_apply=Example(r"$$f = \cos(\pi - x) = -\cos x$$", "confirmed"),
     apply=_apply,

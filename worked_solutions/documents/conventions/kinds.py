@@ -66,6 +66,8 @@ class Consequence(Convention):
     fails: str | None
     # What is known is only likely, so a failure counts only if a telling slip would mend it.
     needs_a_slip: bool = False
+    # With no `fails`: what is said if the line would pass with one sign changed.
+    nearly: str | None = None
 
 
 class Proposal(NamedTuple):

@@ -111,4 +111,5 @@ CONVENTION = Consequence(
     claims=_claims,
     shows="It satisfies the equations before it.",
     fails=None,
+    nearly="It does not satisfy the equation before it, but would with one sign changed.",
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from derive.notation.tree import Add, At, Mul, Node, Symbol, children, walk
+from derive.notation.tree import ZERO, Add, At, Mul, Neg, Node, Reduce, Symbol, children, walk
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.names import quantities, rewrite
@@ -55,9 +55,7 @@ def _is_at_hand(equation: Definition, scene: Scene) -> bool:
 def _using(step: Reading, equation: Definition) -> Reading | None:
     """With what only one side has replaced."""
     present = _parts(step.left, step.right)
-    for old, new in ((equation.head, equation.body), (equation.body, equation.head)):
-        if isinstance(old, Symbol) or not quantities(old):
-            continue
+    for old, new in _replacements(equation):
         # Whatever `_put` replaces has this part.
         if (children(old)[0] if isinstance(old, (Add, Mul)) else old) not in present:
             continue
@@ -66,6 +64,20 @@ def _using(step: Reading, equation: Definition) -> Reading | None:
         if (left is step.left) != (right is step.right):
             return replace(step, left=left, right=right, definitions=(*step.definitions, equation))
     return None
+
+
+def _replacements(equation: Definition) -> Iterator[tuple[Node, Node]]:
+    for old, new in ((equation.head, equation.body), (equation.body, equation.head)):
+        if quantities(old) and not isinstance(old, Symbol):
+            yield old, new
+    match equation.head:
+        case Add((Symbol(_, ()) as name, Neg(Reduce() as value))) if _is_zero(equation.body):
+            # As a gradient that is set to zero gives w.
+            yield from [(name, value)] * (name not in walk(value))
+
+
+def _is_zero(side: Node) -> bool:
+    return side in (ZERO, Symbol(r"\mathbf{0}"))
 
 
 @lru_cache(maxsize=16)

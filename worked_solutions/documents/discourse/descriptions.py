@@ -18,12 +18,13 @@ _STOP = r"and|or|of|with|the|an?|is|are|be|by|for|to|in|on|that|where|if|then|le
 _ADJECTIVES = rf"(?:(?!(?:{FORMULA} )?(?:{_STOP})\b)(?:{FORMULA} ?)?[\w.-]*,? ){{0,5}}"
 _LETTER = rf"(?:{FORMULA}|[\w-]|\.(?=\w))"
 _WORD = rf"{_LETTER}+(?!{_LETTER})"
+_NEXT_CLAUSE = rf"{FORMULA} (?:is|are|be|has|denotes?)\b"
 _DESCRIBED = (
     re.compile(
         rf"(?P<subjects>{_SUBJECTS})"
         r"(?: (?:be|being|is|are|denotes?) (?:an? |the |two )?"
         r"| an? | the (?=Gram)| (?=(?:known,? (?:and )?)?symmetric\b))"
-        rf"(?P<description>(?:(?!(?:{_STOP})\b){_WORD}(?:, | and | )?){{1,7}})"
+        rf"(?P<description>(?:(?!(?:{_STOP})\b|{_NEXT_CLAUSE}){_WORD}(?:, | and | )?){{1,7}})"
     ),
     re.compile(
         rf"\b[Ww]rit(?:e|ing) (?P<subjects>{_SUBJECTS}) for (?:an? |the )"

@@ -6,11 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from derive.notation import to_latex
-from derive.notation.tree import Call, Chain, Listing, Mul, Node, Symbol
+from derive.notation.tree import Apply, Call, Chain, Listing, Mul, Node, Symbol, walk
 from worked_solutions.documents.discourse.descriptions import FORMULA, Described
 from worked_solutions.documents.discourse.lines import read_text
 from worked_solutions.documents.discourse.prose import FORMULA_MARK
-from worked_solutions.documents.names import is_matrix_letter, symbols
+from worked_solutions.documents.names import (
+    is_function_head,
+    is_matrix_letter,
+    suggests_shapes,
+    symbols,
+)
 from worked_solutions.text.formula import Formula
 
 _NAMES = rf"{FORMULA}(?:(?:, (?:and )?| and ){FORMULA})*"
@@ -27,6 +32,8 @@ _DECOMPOSITION = re.compile(
 _EIGENVECTOR = re.compile(
     rf"({FORMULA}) (?:be|is) an? (unit )?eigenvector of ({FORMULA}),? with eigenvalue ({FORMULA})"
 )
+_ON_A_SPACE = re.compile(rf"{FORMULA}(?: is a(?: valid)? kernel)? on {FORMULA}")
+_REALS = Symbol(r"\mathbb{R}")
 _NEAR = 60
 
 
@@ -47,6 +54,8 @@ def described_structures(words: str, formulas: Sequence[Formula]) -> Iterator[De
     for found in _DECOMPOSITION.finditer(words):
         for formula in marked(words[max(found.start() - _NEAR, 0) : found.end() + _NEAR]):
             yield from (Described(each, formula) for each in _factors(read_text(formula.text)))
+    for found in _ON_A_SPACE.finditer(words):
+        yield from _arguments_in(*marked(found[0]))
     for found in _EIGENVECTOR.finditer(words):
         yield from _eigenvector(*marked(found[0]), is_unit=bool(found[2]))
 
@@ -54,6 +63,28 @@ def described_structures(words: str, formulas: Sequence[Formula]) -> Iterator[De
 def _first_side(formula: Formula) -> Node | None:
     tree = read_text(formula.text)
     return tree.sides[0] if isinstance(tree, Chain) else tree
+
+
+def _arguments_in(function: Formula, space: Formula) -> Iterator[Described]:
+    """The x and z of "k(x, z) = … on ℝ²"."""
+    head, domain = _first_side(function), read_text(space.text)
+    if (
+        isinstance(head, Apply)
+        and is_function_head(head)
+        and getattr(domain, "base", None) == _REALS
+    ):
+        names = head.arguments
+        if all(isinstance(each, Symbol) for each in names) and _are_vectors(names, function):
+            yield from (
+                Described(rf"{to_latex(each)} \in {space.text}", function) for each in names
+            )
+
+
+def _are_vectors(names: Sequence[Node], function: Formula) -> bool:
+    """Those of "f(x, y) on ℝ²" may be its coordinates."""
+    tree = read_text(function.text)
+    is_shaped = tree is not None and any(map(suggests_shapes, walk(tree)))
+    return len(names) == 1 or is_shaped or all(getattr(each, "bold", False) for each in names)
 
 
 def _density(subject: Formula, value: Formula, support: Formula) -> Iterator[Described]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from derive.notation import NotationError
 from derive.notation import tree as t
 from derive.notation.tree import Span
+from worked_solutions.documents.names import rewrite
 from worked_solutions.sheets.latex.checking import Checked
 from worked_solutions.sheets.latex.goals import asks_for_more
 from worked_solutions.sheets.latex.outline import Unit
@@ -215,7 +216,21 @@ def _reaches(chain: Statement, place: int, goal: Statement) -> bool:
     signs = {sign.operator for sign in chain.signs[:place]}
     wanted = goal.signs[0].operator
     ends = (chain.sides[0].text, goal.sides[0].text), (chain.sides[place].text, goal.sides[1].text)
-    return wanted in signs and signs <= {"=", wanted} and all(same(*pair) for pair in ends)
+    is_reached = all(same(*pair) for pair in ends) or _is_for_each_value(ends)
+    return wanted in signs and signs <= {"=", wanted} and is_reached
+
+
+def _is_for_each_value(ends: Sequence[tuple[str, str]]) -> bool:
+    """`E(X | Y = y) = 2y/3` shows that `E(X | Y) = 2Y/3`."""
+    with suppress(NotationError):
+        (shown, asked), (value, goal) = ([*map(tree_of, pair)] for pair in ends)
+        for event in t.every(t.Chain, shown):
+            name, point = event.sides[0], event.sides[-1]
+            if event.operators == ("=",) and isinstance(point, t.Symbol):
+                renamed: dict[t.Node, t.Node] = {event: name, point: name}
+                general = rewrite(shown, renamed.get), rewrite(value, renamed.get)
+                return general == (asked, goal)
+    return False
 
 
 def names_a_quantity(text: str) -> bool:

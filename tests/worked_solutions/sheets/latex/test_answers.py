@@ -249,3 +249,10 @@ def test_a_stated_result_is_confirmed_by_the_working_before_it(
 def test_a_definition_that_cannot_be_read_is_no_claim(latex_sheet):
     sheet = latex_sheet(problem(r"Let $K = A \otimes B$. Find it.", r"$1 + 1 = \boxed{2}$"))
     assert [claim[1] for claim in claims(sheet)] == ["proved"]
+
+
+@pytest.mark.parametrize(("goal", "is_shown"), [("2 Y / 3", True), ("Y / 3", False)])
+def test_a_mean_given_each_value_shows_the_mean_given_the_variable(latex_sheet, goal, is_shown):
+    solution = r"\[ E(X \mid Y = y) = \int_0^y \frac{2 x^2}{y^2} dx = \frac{2 y}{3} \]"
+    found = claims(latex_sheet(problem(rf"Show that $E(X \mid Y) = {goal}$.", solution)))
+    assert any(id == "1" and status == "proved" for _, status, id in found) == is_shown
