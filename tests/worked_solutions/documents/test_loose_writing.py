@@ -87,6 +87,9 @@ def last(text):
         r"$$ w - \sum_{i=1}^m a_i x_i = 0 $$ So $$ g = 2 w = 2 \sum_{i=1}^m a_i x_i $$",
         r"$$ L = \begin{cases} a & y = 1 \\ b & y = 0 \end{cases} $$ $$ L = y a + (1 - y) b $$",
         r"Let $SSTO = SSReg + SSE$. $$ r = SSReg / SSTO = 1 - SSE / SSTO $$",
+        r"$$ q = \prod_{i=k}^n c x_i = c^{n-k+1} \prod_{i=k}^n x_i $$",
+        r"If $A$ is an $m \times n$ matrix, fine. If $x$ is a vector and $A$ an $n \times n$ "
+        r"matrix, $$ q = x^T A x = tr(A x x^T) $$",
     ],
 )
 def test_a_right_step_is_confirmed(text):
@@ -126,6 +129,8 @@ def test_a_right_step_is_confirmed(text):
         r"$$",
         r"$$ z = \frac{28/40 - .8}{.8(.2)/\sqrt{40}} \approx -1.58 $$",
         r"$$ I = 2.1 \pm 3.182 \times 0.252 = (1.30, 2.80) $$",
+        r"At $t = a$, $$ L(t) = L(a) + \frac{1}{2} \frac{d^2 L}{dt^2} (t - a)^2 + \dots $$ $$ "
+        r"L(t) = L(a) + \frac{1}{2} \frac{d^2 L}{dt^2} (t - a)^2 $$",
     ],
 )
 def test_a_wrong_step_is_not_confirmed(text):

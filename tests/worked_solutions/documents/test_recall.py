@@ -70,7 +70,7 @@ def test_an_error_is_one_refutation_and_its_correction_is_none(passage, wrong, r
     assert [refutations(passage.replace("@", each)) for each in (wrong, right)] == [1, 0]
 
 
-@pytest.mark.parametrize(("sign", "is_doubt"), [("", True), ("-", False)])
+@pytest.mark.parametrize(("sign", "is_doubt"), [("+", True), ("-", False)])
 def test_a_value_that_one_sign_keeps_from_solving_its_equation_is_a_doubt(sign, is_doubt):
-    text = rf"$$\log \frac{{t}}{{1 - t}} = a + b x$$ Then $$t = 1 / (1 + \exp({sign}(a + b x)))$$"
+    text = rf"Since $p w_k = q w_{{k+1}} + w_k$, we have $$w_k = c ((p {sign} 1) / q)^k$$"
     assert check_text(text).steps[-1].doubt == is_doubt

@@ -41,6 +41,10 @@ def _apply(reading: Reading, scene: Scene) -> Reading:
                 *reading.names
             }:
                 found.append(Chain((cut, end), ("<=",)))
+            case Reduce(_, _, Symbol() as first, Symbol() as last) if {first, last} <= {
+                *reading.names
+            }:
+                found.append(Chain((first, last), ("<=",)))
             case Reduce(_, _, Number(), Add((Symbol(), Neg(Symbol()), *_)) as last) if {
                 *symbols(last)
             } <= {*reading.names}:
@@ -63,7 +67,7 @@ def _listed_values(conditions: Sequence[Node | None]) -> Node | None:
 CONVENTION = Default(
     id="implied-ranges",
     rule="In a binomial coefficient, k is a count of at most n. Beside 1 − π, π is a probability. "
-    "A sum from M + 1 to D, or up to D − M, has M ≤ D. Cases that list values list them all.",
+    "A sum from M or M + 1 to D, or up to D − M, has M ≤ D. Cases that list values list them all.",
     applies=Example(r"$$f = \pi^x (1-\pi) = \exp\{x \ln\pi + \ln(1-\pi)\}$$", "confirmed"),
     does_not_apply=Example(r"$$f = \cos(\pi - x) = -\cos x$$", "confirmed"),
     apply=_apply,

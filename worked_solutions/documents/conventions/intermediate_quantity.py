@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.notation.tree import Chain, Derivative
+from derive.notation.tree import Chain, Derivative, Symbol
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.knowledge.definitions import Expansion, is_numeric
@@ -16,7 +16,9 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     """The engine follows each entry through the definitions, which writing them out cannot."""
     step, lookup = attempt.step, scene.reader.lookup
     variables = symbols(*(varied(n) for n in step.nodes() if isinstance(n, Derivative)))
-    if not any((found := lookup(name)) and not is_numeric(found) for name in variables):
+    said = (found for name in variables if (found := lookup(name)))
+    # "At θ = θ̂" names a point, and makes θ no intermediate quantity.
+    if all(is_numeric(each) or isinstance(each.body, Symbol) for each in said):
         return
     expansion = Expansion(lookup)
     for tree in (step.left, step.right, *map(member, variables)):

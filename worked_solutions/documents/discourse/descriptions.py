@@ -18,7 +18,7 @@ _STOP = r"and|or|of|with|the|an?|is|are|be|by|for|to|in|on|that|where|if|then|le
 _ADJECTIVES = rf"(?:(?!(?:{FORMULA} )?(?:{_STOP})\b)(?:{FORMULA} ?)?[\w.-]*,? ){{0,5}}"
 _LETTER = rf"(?:{FORMULA}|[\w-]|\.(?=\w))"
 _WORD = rf"{_LETTER}+(?!{_LETTER})"
-_NEXT_CLAUSE = rf"{FORMULA} (?:is|are|be|has|denotes?)\b"
+_NEXT_CLAUSE = rf"{FORMULA} (?:is|are|be|has|an?|denotes?)\b"
 _DESCRIBED = (
     re.compile(
         rf"(?P<subjects>{_SUBJECTS})"
