@@ -370,7 +370,7 @@ def _is_applied(parser: Grammar, name: Symbol, token: Token) -> bool:
     if parser.in_script and parser.sign != "(":
         return False
     word = name.name.removeprefix("\\mathrm{").removeprefix("\\mathcal{").rstrip("}")
-    inside = parser.signs_inside(parser.at)
+    inside = _without_limits(parser.signs_inside(parser.at))
     if name.name.startswith(("\\mathrm", "\\mathcal")) and name.key not in parser.vocabulary.values:
         return True
     if name.name in ("P", "p", "q") and set(inside) & (COMPARISONS | {"in"}):
@@ -405,3 +405,10 @@ def _is_applied(parser: Grammar, name: Symbol, token: Token) -> bool:
     if name.name.partition("^")[0] in ("p", "q", "P") and parser.peek(1).kind == "name":
         return True
     return parser.other(Doubt.APPLICATION) == is_value
+
+
+def _without_limits(signs: list[str]) -> list[str]:
+    """The lone bar of `F|_a^b` sets nothing apart."""
+    at = signs.index("|") if signs.count("|") == 1 else -1
+    is_evaluated = at >= 0 and signs[at + 1 : at + 2] in (["_"], ["^"])
+    return [*signs[:at], *signs[at + 1 :]] if is_evaluated else signs

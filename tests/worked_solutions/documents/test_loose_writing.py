@@ -90,6 +90,10 @@ def last(text):
         r"$$ q = \prod_{i=k}^n c x_i = c^{n-k+1} \prod_{i=k}^n x_i $$",
         r"If $A$ is an $m \times n$ matrix, fine. If $x$ is a vector and $A$ an $n \times n$ "
         r"matrix, $$ q = x^T A x = tr(A x x^T) $$",
+        r"Let $x \sim \text{Exp}(r)$. $$ m = \int_0^\infty e^{-r x} dx = \frac{-1}{r} e^{-r x} "
+        r"\bigg|_0^\infty $$",
+        r"$$ m = \lambda \left( \frac{-1}{\lambda} e^{-\lambda x} \bigg|_0^1 \right) = \lambda "
+        r"\int_0^1 e^{-\lambda x} dx $$",
     ],
 )
 def test_a_right_step_is_confirmed(text):

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from derive.meaning.constructs.calculus import difference_between
 from derive.notation.tree import Call, Integral, Node, every, walk
 from worked_solutions.documents.attempts import Scene
 from worked_solutions.documents.conventions.kinds import Default, Example
+from worked_solutions.documents.names import is_statistic
 from worked_solutions.documents.readings import Reading
 
 
 def _apply(reading: Reading, scene: Scene) -> Reading:
     integrals = every(Integral, *scene.line.trees)
-    return reading.with_sides(partial(_evaluated, integrals)) if integrals else reading
+    evaluated = reading.with_sides(partial(_evaluated, integrals)) if integrals else reading
+    if evaluated is reading or any(map(is_statistic, reading.nodes())):
+        return evaluated
+    # A random variable of that name is not what runs between the limits.
+    variables = {each.variable for each in integrals}
+    facts = tuple(fact for fact in reading.facts if variables.isdisjoint(fact.subjects))
+    return replace(evaluated, facts=facts)
 
 
 def _evaluated(integrals: list[Integral], node: Node) -> Node | None:

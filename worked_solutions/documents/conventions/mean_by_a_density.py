@@ -27,12 +27,12 @@ from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.conventions.moments import averaged_capitals, power_of, with_moments
 from worked_solutions.documents.conventions.subjects import stated_laws
+from worked_solutions.documents.knowledge.declarations import SAME_BREATH
 from worked_solutions.documents.names import is_statistic, name_of, parameters, symbols
 from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Definition
 
 # In characters of source: "f(x) = .., for x > 0".
-_SAME_BREATH = 60
 _DENSITIES = frozenset("fp")
 
 
@@ -113,7 +113,7 @@ def _range_beside(said: Definition, variable: Symbol, scene: Scene) -> tuple[Nod
     lower: Node = Neg(INFINITY)
     upper: Node = INFINITY
     for fact in scene.knowledge.about([variable], "given").values():
-        is_beside = fact.span and said.span and abs(fact.span[0] - said.span[1]) <= _SAME_BREATH
+        is_beside = fact.span and said.span and abs(fact.span[0] - said.span[1]) <= SAME_BREATH
         if is_beside and isinstance(bound := fact.tree, Chain) and variable in bound.sides:
             rising = bound.sides if bound.operators[0] in ("<", "<=") else bound.sides[::-1]
             at = rising.index(variable)

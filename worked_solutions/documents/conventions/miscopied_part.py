@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.notation.tree import Node
+from derive.notation.tree import Derivative, Integral, Node, every
 from worked_solutions.documents.conventions.kinds import Example, Likeness
 from worked_solutions.documents.formal import agree
 from worked_solutions.documents.miscopies import Mend, Miscopy, Sides, mends
@@ -15,6 +15,9 @@ _SMALLEST_PART, _SMALLEST_WITH_A_NEW_POWER = 5, 8
 def _find(sides: Sides) -> Miscopy | None:
     left, right, after = sides.left, sides.right, sides.after
     if after is None or agree(right, left) or agree(right, after):
+        return None
+    # Integrating or differentiating brings a factor out, which the next step may cancel.
+    if any(len(every(kind, left)) != len(every(kind, right)) for kind in (Integral, Derivative)):
         return None
     found = (m for m in mends(right, left) if _is_shown(m, left) and _is_shown(m, after))
     best = max(found, key=lambda mend: mend.gain(left) + mend.gain(after), default=None)

@@ -30,7 +30,7 @@ from worked_solutions.steps.assumptions import Fact
 
 _INDICES = frozenset(map(Symbol, "ijk"))
 # Two bounds on one name hold together only if they are this close: "p > 0 and p < 1".
-_SAME_BREATH = 60
+SAME_BREATH = 60
 _RANDOM = Words("random")
 _DECLARING = frozenset({"in", "~", "iid", "succ", "succeq", "perp", "is"})
 
@@ -112,7 +112,7 @@ def hold_together(earlier: Fact, chain: Chain, span: Span | None) -> bool:
     assert isinstance(earlier.tree, Chain)
     if earlier.span is None or span is None:
         return True
-    close = abs(span[0] - earlier.span[1]) < _SAME_BREATH
+    close = abs(span[0] - earlier.span[1]) < SAME_BREATH
     # With a bound on both sides, either is a whole case.
     are_halves = len(earlier.tree.sides) == len(chain.sides) == 2
     return close and are_halves and set(earlier.tree.sides) != set(chain.sides)
@@ -127,7 +127,7 @@ def are_listed_cases(earlier: Fact, chain: Chain, span: Span | None) -> bool:
 
 def is_rival(earlier: Fact, chain: Chain, span: Span | None) -> bool:
     """Two laws side by side, as for P and Q: neither is the law of the name from then on."""
-    near = earlier.span and span and abs(span[0] - earlier.span[1]) < _SAME_BREATH
+    near = earlier.span and span and abs(span[0] - earlier.span[1]) < SAME_BREATH
     return bool(near) and earlier.tree != chain
 
 
