@@ -135,6 +135,7 @@ def test_a_right_step_is_confirmed(text):
         r"$$ I = 2.1 \pm 3.182 \times 0.252 = (1.30, 2.80) $$",
         r"At $t = a$, $$ L(t) = L(a) + \frac{1}{2} \frac{d^2 L}{dt^2} (t - a)^2 + \dots $$ $$ "
         r"L(t) = L(a) + \frac{1}{2} \frac{d^2 L}{dt^2} (t - a)^2 $$",
+        r"Using $\rho(-1) = \rho(1)$ gives $\frac76 \rho(1) = 17$.",
     ],
 )
 def test_a_wrong_step_is_not_confirmed(text):

@@ -205,8 +205,9 @@ def _carries_on(line: Line, earlier: Definition) -> bool:
     """Whether nothing suggests that the name is being given a new meaning."""
     is_new = line.cues & {Cue.SPECIAL_CASE, Cue.DEFINITION, Cue.CHANGE, Cue.CONDITION}
     is_formula = not is_numeric(earlier) and bool(quantities(line.terms[1].tree or ZERO))
-    # A recurrence for what was defined as a probability or a mean comes from the model.
-    is_formula &= not (is_probability(earlier.body) or is_statistic(earlier.body))
+    # A recurrence for what was defined as a probability, a mean or another name comes
+    # from the model.
+    is_formula &= not (is_name(earlier.body) or is_statistic(earlier.body))
     is_same_work = earlier.span is not None and earlier.section == line.section
     return is_formula and is_same_work and not (is_new or line.is_aside)
 

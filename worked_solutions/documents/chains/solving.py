@@ -39,6 +39,7 @@ from worked_solutions.documents.names import (
 )
 from worked_solutions.documents.readings import Reading
 from worked_solutions.documents.resolve import Resolver
+from worked_solutions.judge import Status
 
 _ROWS_KEPT = 4
 _LONGEST_RUN = 12
@@ -94,6 +95,8 @@ class Solver:
                 is_new = attempt.reading.unexplained()[1] and not line.statement.link
                 if attempt.holds and (is_new or self._is_vacuous(attempt)):
                     break
+            if attempt.verdict.status is Status.TESTED and self._is_vacuous(attempt):
+                break  # No point that was tried met either row.
             if attempt.holds:
                 return row, attempt
             if not attempt.fails:

@@ -10,7 +10,7 @@ from worked_solutions.documents.conventions.kinds import Consequence, Example
 from worked_solutions.documents.conventions.optima import slope_variable
 from worked_solutions.documents.discourse.prose import Cue
 from worked_solutions.documents.knowledge.definitions import is_name
-from worked_solutions.documents.names import estimated, name_of, symbols
+from worked_solutions.documents.names import estimated, is_function_head, name_of, symbols
 from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Definition
 
@@ -18,6 +18,8 @@ from worked_solutions.steps.assumptions import Definition
 def _claims(step: Reading, scene: Scene) -> Sequence[Reading]:
     if step.operator != "=" or Cue.OPTIMUM not in scene.line.cues:
         return ()
+    if is_function_head(step.left) and not getattr(step.left, "primes", 0):
+        return ()  # It gives the value at the optimum, and not its place.
     stated = Chain((step.left, step.right), ("=",))
     for names in map(symbols, [step.left] if is_name(step.left) else [step.left, step.right]):
         plain = [name_of(estimated(name) or name) for name in names]

@@ -42,7 +42,7 @@ from worked_solutions.steps.statements import Side, Sign, Statement
 from worked_solutions.text.formula import Formula, blank
 
 # `H_0: \mu = 0` and `P: X \sim ..` name a hypothesis or a model.
-_CAPTION = re.compile(r"\s*(?:\\?[A-Za-z]+(?:\{\w+\})?(?:_(?:\{\w+\}|\w+))?)\s*(?::|\\colon\b)")
+CAPTION = re.compile(r"\s*(?:\\?[A-Za-z]+(?:\{\w+\})?(?:_(?:\{\w+\}|\w+))?)\s*(?::(?!=)|\\colon\b)")
 _SAID_AFTERWARDS = {Cue.DENIAL, Cue.UP_TO_CONSTANT, Cue.APPROXIMATION, Cue.INDEPENDENCE}
 _T = Symbol("T")
 _RATES = (r"\gamma", r"\rho", r"\delta")
@@ -240,7 +240,7 @@ def _line(statement: Statement, terms: tuple[Term, ...], section: int, prose: Pr
     cues = cues_in(f"{lead_in} {statement.words} {statement.remark} {notes}")
     cues |= cues_in(" ".join(statement.labels)) & {Cue.INDEPENDENCE}  # As a \tag gives a reason.
     cues |= cues_in(prose.follow_up(formula)) & _SAID_AFTERWARDS
-    if _CAPTION.match(statement.sides[0].text) or "!" in notes:
+    if CAPTION.match(statement.sides[0].text) or "!" in notes:
         cues |= {Cue.CONDITION}
     subjects = (read_text(f.text, terms[0].vocabulary) for f in prose.supposed(formula))
     supposed = symbols(*filter(None, subjects))
@@ -255,7 +255,7 @@ def _line(statement: Statement, terms: tuple[Term, ...], section: int, prose: Pr
 
 def _trimmed(statement: Statement) -> list[Side]:
     first, *rest = statement.sides
-    if caption := _CAPTION.match(first.text):
+    if caption := CAPTION.match(first.text):
         first = replace(first, text=blank(caption[0]) + first.text[caption.end() :])
     last = replace(rest[-1], text=_CLOSING_WORDS.sub("", rest[-1].text))
     return [first, *rest[:-1], last]

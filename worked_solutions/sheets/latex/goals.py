@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from derive.notation.tree import Span
 from worked_solutions.documents.discourse.goals import PREDICATE
+from worked_solutions.documents.discourse.lines import CAPTION
 from worked_solutions.sheets.latex.cuts import FORMULA
 from worked_solutions.steps.statements import split_formula
 from worked_solutions.text.formula import Formula
@@ -80,4 +81,5 @@ def _ends_sentence(formula: Formula) -> bool:
 
 def _claims(formula: Formula) -> bool:
     first = next(iter(split_formula(formula.text)), None)
-    return bool(first and first.signs and first.signs[0].operator in _CLAIMING)
+    is_a_claim = first and first.signs and first.signs[0].operator in _CLAIMING
+    return bool(is_a_claim) and not CAPTION.match(formula.text)

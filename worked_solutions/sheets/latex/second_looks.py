@@ -29,9 +29,10 @@ from worked_solutions.steps.statements import split_formula
 
 _SAYS_ZERO = re.compile(r"\b(?:zero|vanish\w*|boundary|threshold|cross\w*|root)\b[^.]*\Z", re.I)
 _SAYS_DEVIATION = re.compile(r"\bstandard (?:error|deviation)\b[^.]*\Z", re.I)
+_SAYS_EXPONENTIATE = re.compile(r"\bexponentiat", re.I)
 _SAYS_FORM = re.compile(r"\b(?:form|written as|expressed as)\s*\Z")
 _INTERVAL = re.compile(r"(?:\\left)?[(\[]([^,]+),([^,]+?)(?:\\right)?[)\]]")
-_LEAD_IN = 120
+_LEAD_IN = 160
 
 
 def reconsidered(result: Result, reading: Reading, checked: Sequence[Checked]) -> Result:
@@ -196,10 +197,14 @@ def _worked_figures(
     result: Result, reading: Reading, checked: Sequence[Checked]
 ) -> Iterator[tuple[int, list[str]]]:
     """An interval after its `a ± b`, and a standard error after its variance."""
-    for formula in reading.formulas_in([(result.span[0] - _LEAD_IN, result.span[0])])[-2:]:
-        if formula.outer[1] <= result.span[0] and r"\pm" in formula.text:
+    lead_in = max(result.span[0] - _LEAD_IN, 0), result.span[0]
+    is_raised = bool(_SAYS_EXPONENTIATE.search(reading.masked, *lead_in))
+    for formula in reading.formulas_in([lead_in]):
+        sides = [side.text for each in split_formula(formula.text) for side in each.sides]
+        for text in (each for each in sides if r"\pm" in each and formula.outer[1] <= lead_in[1]):
             with suppress(NotationError):
-                if claims := _ends_of(tree_of(formula.text.strip(" ,.")), result.key):
+                value = t.call("exp", tree_of(text)) if is_raised else tree_of(text)
+                if claims := _ends_of(value, result.key):
                     yield reading.manuscript.place(formula.start).line, claims
     before = (each for each in _before(result, checked) if not same(each.step.right, result.key))
     last = next(before, None)

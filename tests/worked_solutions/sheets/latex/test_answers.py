@@ -229,6 +229,12 @@ def test_parts_are_numbered_as_the_preamble_says(latex_sheet):
             "2^n - 1",
         ),
         (
+            "Give an interval.",
+            r"It is $1.099 \pm 0.745$. Exponentiating gives $\boxed{(%s,\ 6.32)}$.",
+            "1.42",
+            "0.354",
+        ),
+        (
             "How precise is it?",
             r"\[ v = 0.12 / 2.25 = 4/75, \] so the standard error is $\boxed{%s}$.",
             "0.231",
@@ -256,3 +262,8 @@ def test_a_mean_given_each_value_shows_the_mean_given_the_variable(latex_sheet, 
     solution = r"\[ E(X \mid Y = y) = \int_0^y \frac{2 x^2}{y^2} dx = \frac{2 y}{3} \]"
     found = claims(latex_sheet(problem(rf"Show that $E(X \mid Y) = {goal}$.", solution)))
     assert any(id == "1" and status == "proved" for _, status, id in found) == is_shown
+
+
+def test_a_hypothesis_is_no_goal(latex_sheet):
+    asked = r"Show that the test of $H_0: m = a$ against $H_1: m = b$, say, is exact."
+    assert [claim[1] for claim in claims(latex_sheet(problem(asked, "$1 + 1 = 2$")))] == ["proved"]
