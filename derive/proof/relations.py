@@ -85,6 +85,8 @@ class Evaluator:
         is_parameter = self.unknowns.isdisjoint(value.free) and not any(
             n.startswith("#") for n in value.free
         )
+        # With no unknown, what the statements are about is the values of their functions.
+        is_parameter &= bool(self.unknowns)
         return self.ignores_null_sets and is_parameter and is_generically_nonzero(value)
 
     def truth(self, statement: Statement) -> bool | None:

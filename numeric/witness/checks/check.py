@@ -11,7 +11,7 @@ from typing import Literal
 
 from flint import fmpq
 
-from derive.core.tree import ZERO, Key, Node, Relation
+from derive.core.tree import ZERO, Apply, Key, Node, Relation, Symbol, walk
 from derive.trees import record
 from numeric.witness.checks.coverage import Coverage
 from numeric.witness.checks.powers import at_negative_bases
@@ -158,6 +158,15 @@ class Check(ABC):
             yield from walk_along(
                 world, knob, self.atoms, marks, sampler.is_integer(knob), self.coverage
             )
+
+    def unsolved_function(self) -> str | None:
+        """An equation such as f(1) = 2 has no name to solve for, so no point tried has met it."""
+        for relation in (atom.relation for atom in self.atoms):
+            functions = {node.function for node in walk(relation) if type(node) is Apply}
+            names = {node for node in walk(relation) if type(node) is Symbol}
+            if relation.operator in ("=", "!=") and functions and names <= functions:
+                return "I cannot solve for the values of an unknown function"
+        return None
 
     def shortfall(self) -> str | None:
         """Why the points so far, however many, do not bear the claim out."""

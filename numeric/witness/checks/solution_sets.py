@@ -193,6 +193,8 @@ class Equivalence(Check):
         return solution
 
     def shortfall(self) -> str | None:
+        if unsolved := self.unsolved_function():
+            return unsolved
         if not self.variables or self._has_every_root:
             return None
         if not self._has_solutions:

@@ -76,6 +76,9 @@ class Validity(Check):
             )
 
     def shortfall(self) -> str | None:
+        is_an_equation = getattr(self._statement.node, "operator", "") == "="
+        if not is_an_equation and (unsolved := self.unsolved_function()):
+            return unsolved
         if self._is_catching_up:
             return "it holds at small sizes, but comes ever closer to failing as they grow"
         if self.is_thorough and self._has_jumps():
