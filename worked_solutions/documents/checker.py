@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from derive.notation import Vocabulary
-from derive.notation.tree import ONE, Chain, Div, Node, Span, Symbol, Words, walk
+from derive.notation.tree import ONE, Apply, Chain, Div, Node, Span, Symbol, Words, walk
 from worked_solutions.documents.chains.signs import check_chain
 from worked_solutions.documents.chains.solving import Solver, is_alternative
 from worked_solutions.documents.chains.state import ChainState, Tools
@@ -32,7 +32,13 @@ from worked_solutions.documents.knowledge.definitions import (
     reciprocal_of,
 )
 from worked_solutions.documents.knowledge.environment import Knowledge
-from worked_solutions.documents.names import is_matrix_letter, is_statistic, symbols, without_spans
+from worked_solutions.documents.names import (
+    estimated,
+    is_matrix_letter,
+    is_statistic,
+    symbols,
+    without_spans,
+)
 from worked_solutions.documents.results import Report, Step
 from worked_solutions.documents.ticks import with_earned_ticks
 from worked_solutions.documents.walking import Move, Walk, in_order
@@ -262,7 +268,7 @@ def _definitions_in(explaining: Sequence[Line], line: Line) -> dict[Hashable, De
         is_clause = (
             other.formula is not line.formula or Cue.DEFINITION in other.cues or other.is_aside
         )
-        if other.is_partial:
+        if other.is_partial or _is_at_an_optimum(head):
             continue
         if not (head and value.tree and is_clause and other.signs[0].operator in ("=", ":=")):
             continue
@@ -274,3 +280,9 @@ def _definitions_in(explaining: Sequence[Line], line: Line) -> dict[Hashable, De
                 key_of(head), Definition(without_spans(head), body, value.span, line.section)
             )
     return found
+
+
+def _is_at_an_optimum(head: Node | None) -> bool:
+    """`f(w*) = ..` is one value of f, and not its formula."""
+    points = head.arguments if isinstance(head, Apply) else ()
+    return any(isinstance(each, Symbol) and estimated(each) for each in points)

@@ -164,6 +164,9 @@ def test_a_wrong_step_is_not_confirmed(text):
         r"$$ m = \sum_{i=0}^{b-a} \frac{a + i}{b - a + 1} = \frac{a + b}{2} $$",
         r"The share with $> 170$, $> 180$ and so on.",
         r"$$ m = w[0, r) + \frac{1}{2} w[r, \infty) = 1 - \frac{1}{2} w[r, \infty) $$",
+        r"The $X_i$ are iid, and $t = E[X]$. $$ v = \sum_{i=1}^n E[(X_i - t)^2] + E[(X_2 - "
+        r"t)(X_3 - t)] = n E[(X_1 - t)^2] + 0 $$",
+        r"Let $f(w) = w^T A w / 2 - b^T w$. As $\nabla f(w) = A w - b$, $$ w^* = A^{-1} b $$",
     ],
 )
 def test_a_step_that_is_right_on_its_authors_terms_is_not_refuted(text):
@@ -224,3 +227,17 @@ def test_an_equation_is_not_ticked_by_the_root_that_is_drawn_from_it():
 )
 def test_words_may_give_the_value_of_a_name_but_not_of_a_sum(text, status):
     assert last(text) == status
+
+
+def test_a_value_at_the_optimum_is_not_the_functions_formula():
+    text = (
+        r"Let $f(w) = a w^2 / 2 - b w$. As $f'(w) = a w - b$,"
+        r" $$ w^* = b / a, \qquad f(w^*) = -b w^* / 2 $$"
+    )
+    outcomes = [outcome(step) for step in check_text(text).steps]
+    assert (outcomes[1], "refuted" in outcomes) == ("confirmed", False)
+
+
+def test_pearsons_statistic_is_no_square_of_an_earlier_x():
+    steps = check_text(r"Let $y = X b$. $$ X^2 = \frac{1^2}{5} + \frac{4^2}{10} = 1.8 $$").steps
+    assert [outcome(step) for step in steps[1:]] == ["assumed", "confirmed"]

@@ -17,6 +17,7 @@ from derive.notation.tree import (
     Node,
     Symbol,
     every,
+    features,
     walk,
 )
 from worked_solutions.documents.attempts import Attempt, Standing
@@ -178,7 +179,9 @@ def _unconfirmed_opening(
         attempt.fails and chain.later and chain.later[0].statement.link and len(chain.terms) == 2
     )
     if not (names and link.sign.operator != "="):
-        take_as_condition(chain, link, statement, defines=names or not assumed)
+        # A formula for a slope is no equation to be solved, whether or not it was confirmed.
+        gives_a_slope = _is_a_slope(left) and bool(quantities(right))
+        take_as_condition(chain, link, statement, defines=names or gives_a_slope or not assumed)
     chain.anchor = link.right if names else None
     if restates and earlier and _carries_on(chain.line, earlier):
         # What is known determines both sides, so it is a claim that was not confirmed.
@@ -191,6 +194,10 @@ def _unconfirmed_opening(
         return chain.wording.plain(link, "assumed", "It is taken as stated.")
     is_doubt = outcome.is_doubt and not chain.line.is_aside
     return chain.wording.excused(link, attempt, outcome, assumed=assumed and not is_doubt)
+
+
+def _is_a_slope(side: Node) -> bool:
+    return isinstance(side, Derivative) or "gradient" in features(side)
 
 
 def _is_solved_afresh(chain: ChainState, attempt: Attempt) -> bool:

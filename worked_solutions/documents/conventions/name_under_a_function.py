@@ -20,6 +20,8 @@ from worked_solutions.documents.attempts import Failure, Standing
 from worked_solutions.documents.conventions.kinds import Example, Excuse, Exemption
 from worked_solutions.documents.names import is_unknown_function, name_of, shown, symbols, unsigned
 
+_STATISTICS = frozenset({"X", "G", r"\chi"})
+
 
 def _excuse(failure: Failure) -> Excuse | None:
     left = failure.step.left
@@ -27,6 +29,10 @@ def _excuse(failure: Failure) -> Excuse | None:
         case Call("ln", (Symbol() as name,)) | Pow(Symbol() as name, Number() | Neg(Number())):
             known = failure.scene.knowledge
             is_new = name_of(name) not in (*known.seen, *symbols(failure.reading.right))
+            # Pearson's X² is set to its arithmetic, whatever X has been.
+            is_new |= name.name in _STATISTICS and not (
+                symbols(failure.step.right) or failure.reading.definitions
+            )
             if is_new and failure.standing is Standing.OPENING:
                 return Excuse(f"It says what {shown(name)} is.", is_condition=True)
         case Mul((Symbol("\\mathrm{plim}"), Symbol() as name)) | Apply(

@@ -28,7 +28,10 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
 
     if (alike := reading.with_sides(of_the_first)) != reading:
         is_said = "iid" in scene.knowledge.named
-        yield Proposal(alike, "the variables have one law", is_borne_out=is_said)
+        # A bare X has that law too, in a way that is not spelt out.
+        has_a_model = any(not name.indices and name.name in first for name in reading.names)
+        said = "the variables have one law"
+        yield Proposal(alike, said, is_borne_out=is_said, only_confirms=has_a_model)
 
 
 def _is_a_draw(name: Symbol, moment: Node) -> bool:

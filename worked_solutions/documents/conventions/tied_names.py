@@ -9,7 +9,14 @@ from derive.notation.tree import Symbol
 from worked_solutions.documents.attempts import Failure
 from worked_solutions.documents.conventions.kinds import Example, Reservation
 from worked_solutions.documents.conventions.subjects import plain_names, undeclared
-from worked_solutions.documents.names import ANY_INDEX, estimated, is_accented, shown, symbols
+from worked_solutions.documents.names import (
+    ANY_INDEX,
+    estimated,
+    is_accented,
+    is_statistic,
+    shown,
+    symbols,
+)
 
 
 def _reason(failure: Failure) -> str | None:
@@ -23,6 +30,10 @@ def _reason(failure: Failure) -> str | None:
             return f"{shown(name)} was defined in another section"
         if not name.indices and any(o.name == name.name and ANY_INDEX in o.indices for o in names):
             return f"{shown(name)} may be made of its indexed namesakes"
+    averaged = symbols(*filter(is_statistic, failure.reading.nodes()))
+    for name in (each for each in averaged if not each.indices):
+        if any(other.name == name.name and other.indices for other in averaged):
+            return f"{shown(name)} may have the law of its indexed namesakes"
     for one, other in permutations(_members(failure), 2):
         value = reader.lookup(one.indices[0])
         if one.name == other.name and value and (value.body,) == other.indices:
