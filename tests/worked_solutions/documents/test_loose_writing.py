@@ -136,6 +136,8 @@ def test_a_right_step_is_confirmed(text):
         r"At $t = a$, $$ L(t) = L(a) + \frac{1}{2} \frac{d^2 L}{dt^2} (t - a)^2 + \dots $$ $$ "
         r"L(t) = L(a) + \frac{1}{2} \frac{d^2 L}{dt^2} (t - a)^2 $$",
         r"Using $\rho(-1) = \rho(1)$ gives $\frac76 \rho(1) = 17$.",
+        r"$$ g = (x + 1)^2 = x^2 + 3 x + 1 $$ with $x = 0$, so $$ g = x^2 + 3 x + 1 + x^5 $$",
+        r"Let $F$ be the cdf of $X$. $$ q = P(X \le 1) $$ $$ p = 1 - P(Y > y) = F(y) $$",
     ],
 )
 def test_a_wrong_step_is_not_confirmed(text):

@@ -32,6 +32,8 @@ def _is_usable(reason: Fact, step: Reading) -> bool:
     if {left, right} == {step.left, step.right}:
         return False
     is_lone = isinstance(left, Symbol) or isinstance(right, Symbol)
+    if is_lone and not (quantities(left) and quantities(right)):
+        return False  # "With x = 0" must not pass a step that is wrong for any other x.
     return is_lone or {*quantities(left)} != {*quantities(right)}
 
 
