@@ -280,4 +280,5 @@ def _is_fair(attempt: Attempt, fullest: Attempt) -> bool:
         return False
     lonely = [name for names in reading.unexplained() for name in names]
     # A law ties its variable's moments to its parameters.
-    return not (only_in(lonely, symbols(*reading.givens)) if is_statistic(reading.left) else lonely)
+    laws = (each for each in reading.givens if getattr(each, "operators", ()) == ("~",))
+    return not (only_in(lonely, symbols(*laws)) if is_statistic(reading.left) else lonely)

@@ -169,6 +169,8 @@ def test_a_wrong_step_is_not_confirmed(text):
         r"The $X_i$ are iid, and $t = E[X]$. $$ v = \sum_{i=1}^n E[(X_i - t)^2] + E[(X_2 - "
         r"t)(X_3 - t)] = n E[(X_1 - t)^2] + 0 $$",
         r"Let $f(w) = w^T A w / 2 - b^T w$. As $\nabla f(w) = A w - b$, $$ w^* = A^{-1} b $$",
+        r"Let $X_n = e_{n-1} + e_n$ with $Var(e_n) = \sigma^2$. $$ g = Cov(X_n, X_n) = 2 "
+        r"\sigma^2 $$",
     ],
 )
 def test_a_step_that_is_right_on_its_authors_terms_is_not_refuted(text):
