@@ -268,6 +268,22 @@ def test_a_list_in_the_words_says_how_many_are_averaged():
         ("## Geometric\n", r"P(X = k) = (1 - p)^k p", "confirmed"),
         ("## Binomial\n", r"P(X = k) = \binom{n}{k} p^k (1 - p)^{n + k}", "refuted"),
         ("## Exponential\n", r"f(x) = e^{-\lambda x}", "assumed"),
+        ("The exponential law with mean $m$ has density", r"f(x) = m e^{-m x}", "assumed"),
+        (
+            r"Let $X \sim \text{Exp}(2)$. This exponential density is",
+            "f(x) = r e^{-r x}",
+            "assumed",
+        ),
+        (
+            "The gamma density with shape $b$ and rate $a$ is",
+            r"f(x) = b^a x^{a-1} e^{-b x} / \Gamma(a)",
+            "assumed",
+        ),
+        (
+            "The normal density with precision $t$ is",
+            r"f(x) = e^{-(x - m)^2 / (2 t)} / \sqrt{2 \pi t}",
+            "assumed",
+        ),
         ("The half-normal density is", r"f(x) = 2 e^{-x^2/2} / \sqrt{2 \pi}", "assumed"),
         ("This normal density is", r"f(x) = e^{-x^2/4} / \sqrt{4 \pi}", "assumed"),
         (

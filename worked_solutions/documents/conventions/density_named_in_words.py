@@ -12,6 +12,7 @@ from derive.notation.tree import ONE, ZERO, Add, Apply, Cases, Chain, Node, Symb
 from worked_solutions.documents.attempts import TELLING, Scene
 from worked_solutions.documents.conventions.kinds import Consequence, Example
 from worked_solutions.documents.conventions.laws import density_at
+from worked_solutions.documents.discourse.law_names import GIVES_A_ROLE
 from worked_solutions.documents.names import (
     is_matrix_letter,
     is_probability,
@@ -36,6 +37,7 @@ _WAYS = {
     "laplace": ("Laplace", ("a, b", "0, a", "0, 1/a", "0, 1")),
 }
 _SAYS_DENSITY = re.compile(r"\b(?:density|p\.?[dm]\.?f|mass function|distribution)\b", re.I)
+_SELF_EXPLAINING = frozenset({r"\mu", r"\sigma", r"\Sigma"})
 _DEVIATION = Symbol(r"\sigma")
 
 
@@ -45,10 +47,15 @@ def _claims(step: Reading, scene: Scene) -> Sequence[Reading]:
         return ()
     if any(is_probability(f) or (law_name(f) and f.arguments[1:]) for f in every(Apply, body)):
         return ()
+    if not scene.line.families or _has_a_law(step.left, point, scene):
+        return ()
+    names = _parameters(body, point)
+    if GIVES_A_ROLE.search(scene.line.lead_in) and not {n.name for n in names} <= _SELF_EXPLAINING:
+        return ()
     posed = [
         Reading(density_at(at, law), "=", body)
         for family in scene.line.families
-        for law in _laws(family, _parameters(body, point), body)
+        for law in _laws(family, names, body)
         # A geometric law may count the failures.
         for at in ((point, Add((point, ONE))) if family == "geometric" else (point,))
     ]
@@ -76,6 +83,14 @@ def _point_of(head: Node) -> Symbol | None:
         case (Symbol() as point) | Chain((Symbol(), Symbol() as point), ("=",)):
             return point
     return None
+
+
+def _has_a_law(head: Node, point: Symbol, scene: Scene) -> bool:
+    """A law that this section gave by a formula has its own parameters."""
+    subjects = [*every(Symbol, head), Symbol(point.name.upper())]
+    facts = scene.knowledge.declarations(subjects)
+    own = (fact.tree for fact in facts if fact.section == scene.line.section)
+    return any(getattr(tree, "operators", ()) in (("~",), ("iid",)) for tree in own)
 
 
 def _on_its_support(value: Node) -> Node:
@@ -119,7 +134,8 @@ _NORMAL = r"The normal density is $$p(x) = \frac{1}{\sqrt{2 \pi} s} e^{@(x - m)^
 CONVENTION = Consequence(
     id="density-named-in-words",
     rule="A density whose sentence or heading names its law is confirmed if it is that law's, with "
-    "the usual parameters, and refuted if one sign, power or factor keeps it from being so.",
+    "the usual parameters, and refuted if one sign, power or factor keeps it from being so. "
+    "It is left alone if the text states its parameters, but for a normal law's μ and σ.",
     applies=Example(_NORMAL.replace("@", ""), "refuted"),
     does_not_apply=Example(_NORMAL.replace("@", "").replace("normal", "next"), "assumed"),
     claims=_claims,

@@ -22,11 +22,19 @@ _ANOTHER = re.compile(
     r"|skew\w*|folded|shifted|generali[sz]ed|inflated|double|compound|complex)\b",
     re.I,
 )
+# Which name plays which part is not read, and a density with the parts swapped is another law's.
+GIVES_A_ROLE = re.compile(
+    r"\b(?:mean|expect\w+|variance|deviation|precision|rate|scale|shape|location|probability"
+    r"|parameters?)(?: \w+){0,2} ⟦",
+    re.I,
+)
 
 
 def laws_named_by(*texts: str) -> tuple[str, ...]:
-    """Those of the first text that names any."""
+    """Those of the first text that names any. Beside stated parameters, only the normal."""
     for words in texts:
         if named := tuple(law for law, pattern in _PATTERNS.items() if pattern.search(words)):
+            if any(map(GIVES_A_ROLE.search, texts)):
+                named = tuple(law for law in named if law == "normal")
             return () if _ANOTHER.search(words.replace("non-negative", "")) else named
     return ()
