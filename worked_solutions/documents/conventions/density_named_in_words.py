@@ -129,15 +129,15 @@ def _is_a_slip_away(reading: Reading, scene: Scene) -> bool:
     return slip is not None and slip.kind in TELLING
 
 
-_NORMAL = r"The normal density is $$p(x) = \frac{1}{\sqrt{2 \pi} s} e^{@(x - m)^2 / (2 s^2)}$$"
+_NORMAL = r"The normal density is $$p(x) = \frac{1}{\sqrt{2 \pi} s} e^{(x - m)^2 / (2 s^2)}$$"
 
 CONVENTION = Consequence(
     id="density-named-in-words",
     rule="A density whose sentence or heading names its law is confirmed if it is that law's, with "
     "the usual parameters, and refuted if one sign, power or factor keeps it from being so. "
     "It is left alone if the text states its parameters, but for a normal law's μ and σ.",
-    applies=Example(_NORMAL.replace("@", ""), "refuted"),
-    does_not_apply=Example(_NORMAL.replace("@", "").replace("normal", "next"), "assumed"),
+    applies=Example(_NORMAL, "refuted"),
+    does_not_apply=Example(_NORMAL.replace("normal", "next"), "assumed"),
     claims=_claims,
     shows="It is the density of the law that the text names.",
     fails="It is not the density of the law that the text names.",

@@ -12,13 +12,13 @@ from worked_solutions.documents.names import is_probability, is_small_letter, is
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     step = attempt.step
-    laws = [each for each in every(Apply, step.left, step.right) if is_probability(each)]
     capitals = _variables_in(step.left, step.right)
-    # A bare F may be that of any variable which has been spoken of.
-    is_the_only_one = len(capitals | _variables_in(*scene.knowledge.recent, *scene.line.trees)) == 1
     # Inside a mean, F may be a forecast that is itself random.
     if not capitals or step.is_solving or any(map(is_statistic, step.nodes())):
         return
+    laws = [each for each in every(Apply, step.left, step.right) if is_probability(each)]
+    # A bare F may be that of any variable which has been spoken of.
+    is_the_only_one = len(capitals | _variables_in(*scene.knowledge.recent, *scene.line.trees)) == 1
 
     def as_a_probability(node: Node) -> Node | None:
         match node:

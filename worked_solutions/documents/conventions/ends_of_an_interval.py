@@ -28,12 +28,10 @@ def _signed(is_upper: bool, node: Node) -> Node | None:
     return None
 
 
-_INTERVAL = r"$$2.1 \pm 3.182 \times 0.252 = (1.30, @)$$"
-
 CONVENTION = Consequence(
     id="ends-of-an-interval",
     rule=r"In `a \pm b = (l, u)`, with numbers, l is a − b and u is a + b.",
-    applies=Example(_INTERVAL.replace("@", "2.90"), "confirmed"),
+    applies=Example(r"$$2.1 \pm 3.182 \times 0.252 = (1.30, 2.90)$$", "confirmed"),
     does_not_apply=Example(r"$$2.1 \pm 2 \times 0.25 = 2.1 \pm 0.5$$", "confirmed"),
     claims=_claims,
     shows="Those are its ends.",

@@ -32,7 +32,6 @@ from worked_solutions.documents.names import is_statistic, name_of, parameters, 
 from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Definition
 
-# In characters of source: "f(x) = .., for x > 0".
 _DENSITIES = frozenset("fp")
 
 

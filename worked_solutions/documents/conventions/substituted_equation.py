@@ -15,6 +15,7 @@ from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Definition
 
 _MOST_TRIED = 3
+_ZEROS = (ZERO, Symbol(r"\mathbf{0}"))
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
@@ -71,13 +72,10 @@ def _replacements(equation: Definition) -> Iterator[tuple[Node, Node]]:
         if quantities(old) and not isinstance(old, Symbol):
             yield old, new
     match equation.head:
-        case Add((Symbol(_, ()) as name, Neg(Reduce() as value))) if _is_zero(equation.body):
+        case Add((Symbol(_, ()) as name, Neg(Reduce() as value))) if equation.body in _ZEROS:
             # As a gradient that is set to zero gives w.
-            yield from [(name, value)] * (name not in walk(value))
-
-
-def _is_zero(side: Node) -> bool:
-    return side in (ZERO, Symbol(r"\mathbf{0}"))
+            if name not in walk(value):
+                yield name, value
 
 
 @lru_cache(maxsize=16)

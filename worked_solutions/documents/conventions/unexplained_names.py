@@ -66,9 +66,9 @@ def _is_accounted_for(failure: Failure, vanished: list[Node], appeared: list[Nod
     is_a_slope = isinstance(failure.reading.left, Derivative) and quantities(failure.step.right)
     if _puts_in_numbers(failure) and not is_a_slope:
         return False
-    if appeared and not vanished and failure.may_cancel_its_new_names:
-        return failure.has_slip(_KEEPING_NAMES) or (declared and not special and failure.has_slip())
     if appeared:
+        if not vanished and failure.may_cancel_its_new_names and failure.has_slip(_KEEPING_NAMES):
+            return True
         return declared and not special and failure.has_slip()
     # Differentiating and integrating lose names of their own accord.
     calculus = any(isinstance(n, (Derivative, Integral)) for n in walk(failure.reading.left))
