@@ -32,6 +32,12 @@ KINDS = {
         "what is random.",
     ),
     kinds.Guard: ("Steps that get no verdict", "Neither a tick nor a refutation would be sound."),
+    kinds.Misreading: ("Failures that may be misreadings", "They say nothing of the step."),
+    kinds.Intent: (
+        "Equations that are not claims",
+        "One that is no identity is taken as given, or is a doubt if it reads like a claim.",
+    ),
+    kinds.Misnaming: ("One wrong name", "The side that has it is refuted."),
     kinds.Exemption: ("Steps that were not meant as read", "They are never refuted."),
     kinds.Reservation: (
         "Readings that are only likely",

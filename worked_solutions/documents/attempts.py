@@ -42,6 +42,8 @@ from worked_solutions.judge.verdict import Counterexample
 _SMALL = 4
 # In nodes. In less, some edit will often fit by chance.
 _SUBSTANTIAL = 8
+# In nodes. Less is a name or a value.
+_A_FORMULA = 6
 
 TELLING = frozenset({"sign", "factor", "power", "off_by_one", "inverse"})
 """Slips that no unstated fact is likely to mimic. A term may be dropped because it is zero."""
@@ -139,26 +141,18 @@ class Failure:
         return self.scene.line
 
     @property
-    def has_a_free_unit(self) -> bool:
-        """An I was given a value to make it fail, so is a count or an indicator, and no matrix."""
-        reading, example = self.reading, self.attempt.verdict.counterexample
-        if quantities(reading.left, reading.right) or not (example and example.point):
-            return False
-        defined = {each.head for each in reading.definitions}
-        return any(
-            n.name == "I" and n not in defined for n in every(Symbol, reading.left, reading.right)
-        )
+    def is_derived(self) -> bool:
+        """Its place makes it a claim: between sides that agree, in an equation being solved, or
+        as `H ≈ 0.92` straight after arithmetic for H."""
+        value = self.reading.left
+        is_arithmetic = not quantities(value) and not is_constant(value)
+        evaluates = self.step.operator == "approx" and self.line.repeats and is_arithmetic
+        is_solving = self.step.variables and self.step.up_to is None
+        return bool(self.is_bridged or is_solving or evaluates)
 
     @property
-    def has_a_one_sided_unit(self) -> bool:
-        """One side alone has an I, and that was given a value to make it fail."""
-        example, sides = (
-            self.attempt.verdict.counterexample,
-            (self.reading.left, self.reading.right),
-        )
-        is_free = example and any(name.partition("_")[0] == "I" for name, _ in example.point)
-        having = [side for side in sides if any(n.name == "I" for n in every(Symbol, side))]
-        return bool(is_free) and len(having) == 1
+    def is_substantial(self) -> bool:
+        return min(size(self.reading.left), size(self.reading.right)) >= _A_FORMULA
 
     @property
     def is_bridged(self) -> bool:

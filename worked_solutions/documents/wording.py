@@ -110,9 +110,12 @@ class Wording:
         (wrong,), (meant,) = attempt.reading.unexplained()
         message = f"The density has {shown(wrong)} where its formula has {shown(meant)}."
         step = self.plain(link, "refuted", message)
-        span = link.left.span
         return replace(
-            step, location=self._document.locate(span), against=step.location, blamed=span
+            step,
+            location=self._document.locate(link.left.span),
+            against=step.location,
+            blamed=link.left.span,
+            conventions=attempt.reading.conventions,
         )
 
     def miscopied(self, link: Link, found: Miscopy, convention: str) -> Step:

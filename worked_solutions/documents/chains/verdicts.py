@@ -11,7 +11,7 @@ from worked_solutions.documents.blame import (
     find_excuse,
     left_is_miscopied,
     left_is_wrong,
-    misnames_a_density,
+    misnaming,
 )
 from worked_solutions.documents.chains.state import ChainState, tree_of
 from worked_solutions.documents.conventions.kinds import Excuse
@@ -35,11 +35,12 @@ def weigh(
     against: Span | None,
 ) -> Step | Excuse:
     resolver = chain.resolver
-    is_misnamed = misnames_a_density(attempt, resolver)
+    if misnamed_by := misnaming(attempt, resolver):
+        attempt = replace(attempt, reading=attempt.reading.under(misnamed_by))
     if not attempt.fails:
         return (
             chain.wording.misnamed(link, attempt)
-            if is_misnamed
+            if misnamed_by
             else Excuse(attempt.verdict.message)
         )
     following = _following(chain, place) if link.sign.operator == "=" else []
@@ -54,7 +55,7 @@ def weigh(
     sides = _sides(chain, link, place) if standing is Standing.CONTINUATION else None
     is_miscopied = sides is not None and left_is_miscopied(sides)
     if (
-        is_misnamed
+        misnamed_by
         or is_miscopied
         or (
             is_unvouched

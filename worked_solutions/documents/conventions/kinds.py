@@ -139,11 +139,32 @@ class Excuse(NamedTuple):
     conventions: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Exemption(Convention):
-    """Why a step that is false as read was not meant to be read so."""
+A_CONDITION = Excuse("It is no identity, so is taken as a condition.", is_condition=True)
 
+
+@dataclass(frozen=True, kw_only=True)
+class Excusing(Convention):
     excuse: Callable[[Failure], Excuse | None]
+
+
+class Misreading(Excusing):
+    """Why the reading that fails may not be this step's at all."""
+
+
+class Intent(Excusing):
+    """Why an equation that is no identity was not meant as one. An excuse that is a doubt stands
+    only if nothing else excuses the step."""
+
+
+class Exemption(Excusing):
+    """Why a claim that is false as read was not meant to be read so."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Misnaming(Convention):
+    """The step with one name on its left put right. If that holds, the name is the error."""
+
+    renamed: Callable[[Attempt], Iterable[Reading]]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,9 @@
-"""Whether an equation that is no identity was meant as one."""
+"""The first sign of a statement may set a condition, where a later one can only derive."""
 
 from __future__ import annotations
 
-from enum import Enum, auto
-
 from derive.notation import to_text
 from derive.notation.tree import (
-    ZERO,
     Add,
     Apply,
     At,
@@ -26,106 +23,37 @@ from derive.notation.tree import (
     walk,
 )
 from worked_solutions.documents.attempts import TELLING, Failure, Standing
+from worked_solutions.documents.conventions.kinds import (
+    A_CONDITION,
+    Example,
+    Excuse,
+    Intent,
+)
 from worked_solutions.documents.discourse.prose import Cue
-from worked_solutions.documents.knowledge.definitions import CONSTANT_LETTERS, key_of
+from worked_solutions.documents.knowledge.definitions import CONSTANT_LETTERS
 from worked_solutions.documents.names import (
     is_constant,
     is_statistic,
-    is_unknown_function,
     law_name,
     only_in,
     quantities,
     rewrite,
-    size,
     sizes,
     symbols,
 )
 
-_SUBSTANTIAL = 6
+_PERHAPS = Excuse("It does not hold, unless it is a condition.", is_doubt=True)
 
 
-class Meant(Enum):
-    CLAIM = auto()
-    # It reads as a claim, but may be a condition or a new value.
-    PERHAPS = auto()
-    CONDITION = auto()
-    NEW_VALUE = auto()
-
-
-def meant(failure: Failure) -> Meant:
-    """An opening sign may state a condition, and a second value may be a new definition."""
-    if _sets_slopes_to_zero(failure) or _equates_two_values(failure) or failure.has_a_free_unit:
-        return Meant.CONDITION
-    is_solving = failure.step.variables and failure.step.up_to is None
-    if failure.is_bridged or is_solving or _evaluates_the_last_line(failure):
-        return Meant.CLAIM
-    if failure.standing is Standing.OPENING and failure.can_never_hold:
-        return Meant.CLAIM
-    if failure.standing is Standing.RESTATEMENT and not _restates_a_definition(failure):
-        return _second_value(failure)
-    if failure.standing is Standing.OPENING and not _opens_a_claim(failure):
-        is_open = _computes(failure.step.left) and not is_constant(failure.step.right)
-        is_open = is_open and not (failure.line.is_aside or Cue.CONDITION in failure.line.cues)
-        return Meant.PERHAPS if is_open or failure.line.is_claimed else Meant.CONDITION
-    return Meant.CLAIM
-
-
-def _sets_slopes_to_zero(failure: Failure) -> bool:
-    """`∂J/∂u = ∂J/∂b = 0` is a system to solve."""
-    *slopes, last = (term.tree for term in failure.line.terms)
-    bodies = {each.body if isinstance(each, Derivative) else None for each in slopes}
-    return last == ZERO and len(slopes) > 1 and len(bodies) == 1 and None not in bodies
-
-
-def _equates_two_values(failure: Failure) -> bool:
-    """`Y(1, 1) = Y(1, 0)` says something of Y, if Y has no formula."""
-    left, right = failure.reading.left, failure.reading.right
-    if not (isinstance(left, Apply) and isinstance(right, Apply) and is_unknown_function(left)):
-        return False
-    points = (*left.arguments, *right.arguments)
-    return left.function == right.function and all(map(is_constant, points))
-
-
-def _second_value(failure: Failure) -> Meant:
-    """A formula in the same names, that misses the first by one small edit, was meant to agree."""
+def _excuse(failure: Failure) -> Excuse | None:
+    if failure.standing is not Standing.OPENING or failure.is_derived:
+        return None
+    if failure.can_never_hold or _opens_a_claim(failure):
+        return None
     line = failure.line
-    is_new = bool(line.cues & {Cue.SPECIAL_CASE, Cue.DEFINITION, Cue.CHANGE})
-    rewrites = line.repeats or line.is_goal or (Cue.REWRITING in line.cues and not is_new)
-    if rewrites and line.is_working:
-        return Meant.CLAIM
-    is_alike = _is_substantial(failure) and (rewrites or not any(failure.reading.unexplained()))
-    is_a_law = any(each.kind == "convention" for each in failure.reading.definitions)
-    is_a_density = is_a_law and law_name(failure.reading.left) is not None
-    if is_a_density and not any(failure.reading.unexplained()) and failure.is_a_near_miss:
-        return Meant.CLAIM
-    # A sign or a factor is often changed on purpose, as from a likelihood to a loss.
-    is_drawn = Cue.CONSEQUENCE in line.cues and not (line.is_aside or is_new)
-    if is_drawn and is_alike and failure.has_a_slip_of_form:
-        return Meant.CLAIM
-    if is_a_law and is_alike and not is_new:
-        return Meant.PERHAPS
-    if not is_alike or (is_new and not rewrites) or not failure.has_slip(TELLING):
-        return Meant.NEW_VALUE
-    return Meant.CLAIM if rewrites else Meant.PERHAPS
-
-
-def _evaluates_the_last_line(failure: Failure) -> bool:
-    """`H ≈ 0.92`, straight after arithmetic for H."""
-    value = failure.reading.left
-    is_arithmetic = not quantities(value) and not is_constant(value)
-    return failure.step.operator == "approx" and failure.line.repeats and is_arithmetic
-
-
-def _restates_a_definition(failure: Failure) -> bool:
-    """An author who defines with `:=` does not redefine with `=`, unless the text says so."""
-    own = (d for d in failure.reading.definitions if key_of(d.head) == key_of(failure.step.left))
-    doubtful = {Cue.CHANGE, Cue.SPECIAL_CASE, Cue.DEFINITION, Cue.DEMAND}
-    is_formula = bool(quantities(failure.step.right)) and not failure.line.is_aside
-    return is_formula and any(d.is_marked for d in own) and not failure.line.cues & doubtful
-
-
-def _is_substantial(failure: Failure) -> bool:
-    return min(size(failure.reading.left), size(failure.reading.right)) >= _SUBSTANTIAL
+    is_open = _computes(failure.step.left) and not is_constant(failure.step.right)
+    is_open = is_open and not (line.is_aside or Cue.CONDITION in line.cues)
+    return _PERHAPS if is_open or line.is_claimed else A_CONDITION
 
 
 def _opens_a_claim(failure: Failure) -> bool:
@@ -169,7 +97,7 @@ def _is_meant_for_all_values(failure: Failure) -> bool:
     reading = failure.reading
     names = quantities(reading.left, reading.right)
     undeclared = only_in(names, symbols(*(fact.tree for fact in reading.facts)))
-    is_rich = len(names) > 1 and _is_substantial(failure)
+    is_rich = len(names) > 1 and failure.is_substantial
     is_shown = not (failure.line.is_aside or Cue.CONDITION in failure.line.cues)
     # Whoever sets a power, function or product of sums against a sum has opened the brackets.
     match () if any(reading.unexplained()) else (failure.step.left, failure.step.right):
@@ -249,3 +177,13 @@ def _unsigned(side: Node) -> Node:
 def _in_order(side: Node) -> Node:
     tidy = map_children(side, _in_order)
     return Mul(tuple(sorted(tidy.factors, key=to_text))) if isinstance(tidy, Mul) else tidy
+
+
+CONVENTION = Intent(
+    id="opening-condition",
+    rule="An opening equation that is no identity is a condition, unless it works something out, "
+    "opens brackets, goes on as a chain, or is said to hold for all values.",
+    applies=Example(r"$$3 x + 2 y = 12$$", "assumed"),
+    does_not_apply=Example(r"$$(x + y)^2 = x^2 + x y + y^2$$", "refuted"),
+    excuse=_excuse,
+)
