@@ -306,6 +306,14 @@ def every(kind: type[N], *trees: Node) -> list[N]:
     ]
 
 
+def map_values(node: Node, change: Callable[[Node], Node]) -> Node:
+    """As `map_children`, but the name of a function can only be given another name."""
+    changed = map_children(node, change)
+    if isinstance(node, Apply) and not isinstance(children(changed)[0], Symbol):
+        return Apply(node.function, children(changed)[1:], node.primes, span=node.span)
+    return changed
+
+
 def approaching(node: Node) -> tuple[Symbol, ...]:
     """The names that a `limit`, `sup` or `inf` binds. Any other node has none."""
     match node:

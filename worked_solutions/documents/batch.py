@@ -19,6 +19,10 @@ Progress = Callable[[int, float], None]
 """Told how many documents are done, and what share of the work."""
 
 
+class LostReport(Report):
+    """Its document's process died. It has no steps, and its one warning says so."""
+
+
 def check_documents(
     documents: Sequence[Document],
     givens: Sequence[str],
@@ -41,7 +45,8 @@ def check_documents(
         lambda done, share: progress(known + done, share),
     )
     for at, (_, report) in zip(changed, fresh, strict=True):
-        stored[at].keep(report)
+        if not isinstance(report, LostReport):
+            stored[at].keep(report)
         reports[at] = report
     return [(document, reports[at]) for at, document in enumerate(documents)]
 
@@ -75,7 +80,8 @@ def _side_by_side(
                 reports[jobs[job]] = job.result()
             except CRASHES:
                 path = documents[jobs[job]].path
-                raise InputError(f"{path}: its process was killed or ran out of memory") from None
+                reason = f"{path}: its process was killed or ran out of memory"
+                reports[jobs[job]] = LostReport(path, (), (reason,))
             progress(len(reports), sum(sizes[at] for at in reports) / sum(sizes))
     return [(document, reports[at]) for at, document in enumerate(documents)]
 

@@ -32,6 +32,7 @@ from derive.notation.tree import (
     approaching,
     children,
     map_children,
+    map_values,
     walk,
 )
 
@@ -56,7 +57,7 @@ _ESTIMATE_LABELS = frozenset({"ML", "MLE", "MAP", "LS", "OLS", "ml", "mle", "opt
 def rewrite(node: Node, change: Callable[[Node], Node | None]) -> Node:
     """Top down: the first node on each path for which `change` has a value is replaced."""
     changed = change(node)
-    return changed or map_children(node, lambda child: rewrite(child, change))
+    return changed or map_values(node, lambda child: rewrite(child, change))
 
 
 def without_spans(node: Node) -> Node:

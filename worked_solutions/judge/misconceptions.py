@@ -77,7 +77,7 @@ def without_priors(node: t.Node, expected: t.Node) -> t.Node:
     """What comes of taking the classes to be equally likely."""
     if not isinstance(node, (t.Call, t.Div)) and _is_a_prior(node, expected):
         return t.ONE
-    return t.map_children(node, lambda child: without_priors(child, expected))
+    return t.map_values(node, lambda child: without_priors(child, expected))
 
 
 def _is_a_prior(node: t.Node, expected: t.Node) -> bool:

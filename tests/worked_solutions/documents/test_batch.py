@@ -1,3 +1,5 @@
+import json
+import os
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -8,6 +10,7 @@ from typer.testing import CliRunner
 from worked_solutions.cli import progress
 from worked_solutions.cli.app import app
 from worked_solutions.cli.commands import check as command
+from worked_solutions.documents import batch
 from worked_solutions.documents.api import find_documents
 from worked_solutions.documents.batch import Watch, check_documents
 from worked_solutions.documents.checker import check_document
@@ -47,6 +50,24 @@ def test_side_by_side_gives_the_same_reports_in_order():
     assert [report for _, report in checked] == [check_document(each) for each in documents]
     assert [done for done, _ in told] == [0, 1, 2]
     assert told[-1][1] == 1
+
+
+def dying_on_latex(document, *arguments, **options):
+    if document.path.endswith(".tex"):
+        os._exit(9)
+    return check_document(document, *arguments, **options)
+
+
+def test_a_file_that_kills_its_worker_costs_no_other_report(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(batch, "check_document", dying_on_latex)
+        result = CliRunner().invoke(app, ["check", "a.md", "b.tex", "--json"])
+    kept, lost = json.loads(result.stdout)["files"]
+    assert [step["status"] for step in kept["steps"]] == ["proved"]
+    assert (lost["steps"], "killed" in lost["warnings"][0]) == ([], True)
+    assert isinstance(result.exception, InputError)
+    again = CliRunner().invoke(app, ["check", "a.md", "b.tex", "--json"])
+    assert json.loads(again.stdout)["files"][1]["steps"]
 
 
 def test_a_log_gets_progress_only_on_a_long_run(monkeypatch):

@@ -80,8 +80,17 @@ def command(
         _watch(paths, macros or [], check, output)
     checked = check(_load(paths, macros or []))
     output.write(checked)
+    _refuse_lost(checked)
     if any(report.failures(strict=strict) or (strict and report.warnings) for _, report in checked):
         raise typer.Exit(1)
+
+
+def _refuse_lost(checked: Checked) -> None:
+    """The other files have been reported, but the run must not look complete."""
+    from worked_solutions.documents.batch import LostReport
+
+    if lost := [report.path for _, report in checked if isinstance(report, LostReport)]:
+        raise InputError(f"not checked: {', '.join(lost)}")
 
 
 def _load(paths: Sequence[Path], macros: Sequence[Path]) -> list[Document]:
