@@ -46,7 +46,9 @@ def refuse_labels(space: Workspace, varied: c.Symbol, body: c.Node, whole: t.Nod
     for symbol in present.values():
         if (varied.name.labels or varied.name.accents) and varied.name.base in symbol.name.labels:
             continue  # Z_{θ_0} changes with θ_0, but the w of λ_w is not w_1.
-        is_summary = symbol.name.base in _SUMMARIES and varied.key in present
+        # The X of μ_X names a variable, and is none of its values.
+        is_named = varied.key in present or is_capital(varied.name)
+        is_summary = symbol.name.base in _SUMMARIES and is_named
         if varied.name.base in letters_within(symbol.name) and not is_summary:
             _refuse(symbol, varied, whole)
 

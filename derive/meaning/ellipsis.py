@@ -106,11 +106,20 @@ def _extremum(node: Call) -> Node:
 
 def general_term(items: Sequence[Node], whole: Node) -> Reduce | None:
     """The sum of items with dots among them, if one term gives them all."""
+    run, *others = with_runs(items, whole)
+    return run if isinstance(run, Reduce) and not others else None
+
+
+def with_runs(items: Sequence[Node], whole: Node) -> list[Node]:
+    """The items, with a sum in place of each run; or as they are, if any dots are unclear."""
     try:
-        run, *others = _folded(list(items), whole)
+        parts = _folded(list(items), whole)
     except Unsupported:
-        return None
-    return replace(run, operator="sum") if isinstance(run, Reduce) and not others else None
+        return list(items)
+    return [
+        replace(each, operator="sum") if isinstance(each, Reduce) and each not in items else each
+        for each in parts
+    ]
 
 
 def _is_dots(node: Node) -> bool:

@@ -32,8 +32,8 @@ def with_variables(
         body = varied(body)
         point: t.Node | None
         match body:
-            case t.Apply(t.Symbol(indices=()) as function, (point,), 0) if (
-                type(point) is not t.Chain
+            case t.Apply(function, (point,), 0) if type(point) is not t.Chain and all(
+                map(is_index_letter, function.indices)
             ):
                 variable = fresh(t.Symbol("u"), {n.key for n in nodes if type(n) is t.Symbol})
                 body = t.Apply(function, (variable,))

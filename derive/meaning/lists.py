@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from derive.meaning.ellipsis import general_term
-from derive.meaning.spelling import is_capital, parts_of
+from derive.meaning.ellipsis import general_term, with_runs
+from derive.meaning.spelling import is_capital, parts_of, split_digits
 from derive.notation import tree as t
 
-_COLON, _DOT = t.Words(":"), t.Words("·")
+_COLON, _DOT, _DOTS = t.Words(":"), t.Words("·"), t.Dots()
 
 
 def table_of(entry: t.Symbol, sizes: Sequence[t.Node | None] = (None, None)) -> t.Node:
@@ -23,20 +23,70 @@ def table_of(entry: t.Symbol, sizes: Sequence[t.Node | None] = (None, None)) -> 
 
 def run_of(node: t.Node) -> tuple[str, t.Reduce] | None:
     """The direction and the general term of a list with dots."""
-    items: Sequence[t.Node]
+    direction, items = _laid_out(node)
+    run = general_term(items, _listed(items, node)) if _DOTS in items else None
+    return (direction, run) if run and run.lower == t.ONE else None
+
+
+def _laid_out(node: t.Node) -> tuple[str, Sequence[t.Node]]:
+    """Its entries, rows or columns, whichever have the dots among them."""
     match node:
         case t.Listing(items, "()" | "[]"):
-            direction = "listed"
+            return "listed", items
         case t.Matrix((items,)):
-            direction = "across"
+            return "across", items
+        case t.Matrix(rows) if any(map(_is_dots, rows)):
+            return "down", [*map(_as_a_row, rows)]
         case t.Matrix(rows):
-            is_lone = [len(row) == 1 or set(row) == {t.Dots()} for row in rows]
-            pairs = zip(rows, is_lone, strict=True)
-            direction, items = "down", [row[0] if lone else t.Matrix((row,)) for row, lone in pairs]
-        case _:
-            return None
-    run = general_term(items, node) if t.Dots() in items else None
-    return (direction, run) if run and run.lower == t.ONE else None
+            return "across", [*map(_as_a_column, zip(*rows, strict=True))]
+    return "", ()
+
+
+def _listed(items: Sequence[t.Node], whole: t.Node) -> t.Node:
+    return t.Listing(tuple(items), "", span=whole.span)
+
+
+def _is_dots(entries: Sequence[t.Node]) -> bool:
+    return set(entries) == {_DOTS}
+
+
+def _as_a_row(entries: tuple[t.Node, ...]) -> t.Node:
+    is_lone = len(entries) == 1 or _is_dots(entries)
+    return entries[0] if is_lone else _as_a_table(t.Matrix((entries,)))
+
+
+def _as_a_column(entries: tuple[t.Node, ...]) -> t.Node:
+    return _DOTS if _is_dots(entries) else t.Matrix(tuple((each,) for each in entries))
+
+
+def _as_a_table(node: t.Node) -> t.Node:
+    if found := run_of(node):
+        return t.Call(found[0], (found[1],), span=node.span)
+    return _in_blocks(node) if isinstance(node, t.Matrix) else node
+
+
+def _in_blocks(node: t.Matrix) -> t.Node:
+    """The row 1, x_i1, …, x_ip of a design is a 1 beside a block."""
+    direction, items = _laid_out(node)
+    parts = with_runs(items, _listed(items, node))
+    runs = [each for each in parts if isinstance(each, t.Reduce) and each not in items]
+    if not runs or any(each.lower != t.ONE for each in runs):
+        return node
+    blocks = tuple(t.call(direction, each) if each in runs else each for each in parts)
+    rows = (blocks,) if direction == "across" else tuple((each,) for each in blocks)
+    return t.Matrix(rows, span=node.span)
+
+
+def _as_a_diagonal(node: t.Node) -> t.Node | None:
+    """A square with dots along its diagonal, and only zeros and dots off it."""
+    if not isinstance(node, t.Matrix) or len(node.rows) != len(node.rows[0]):
+        return None
+    diagonal = tuple(row[at] for at, row in enumerate(node.rows))
+    others = {each for at, row in enumerate(node.rows) for each in (*row[:at], *row[at + 1 :])}
+    if _DOTS not in diagonal or others - {_DOTS} != {t.ZERO}:
+        return None
+    listed = _as_a_table(t.Listing(diagonal, "()", span=node.span))
+    return t.Call("diag", (listed,), span=node.span) if isinstance(listed, t.Call) else None
 
 
 def with_tables(node: t.Node) -> t.Node:
@@ -46,9 +96,20 @@ def with_tables(node: t.Node) -> t.Node:
         return node
     if type(node) is t.Call and node.function == "diag" and t.Dots() in node.arguments:
         node = replace(node, arguments=(t.Listing(node.arguments, "()"),))
-    node = t.map_children(node, with_tables)
-    found = run_of(node)
-    return t.Call(found[0], (found[1],), span=node.span) if found else node
+    node = t.map_children(_with_pairs(node) if type(node) is t.Matrix else node, with_tables)
+    return _as_a_diagonal(node) or _as_a_table(node)
+
+
+def _with_pairs(table: t.Node) -> t.Node:
+    """In a table that has a_{1n}, a_{11} has two indices."""
+    letters = {each.name for each in t.every(t.Symbol, table) if len(each.indices) == 2}
+
+    def split(node: t.Node) -> t.Node:
+        if isinstance(node, t.Symbol) and node.name in letters:
+            return replace(node, indices=split_digits(node.indices))
+        return t.map_children(node, split)
+
+    return split(table)
 
 
 def slice_of(node: t.Node, matrices: Collection[str]) -> t.Call | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from derive.notation import subscripts
+from derive.notation import cells, subscripts
 from derive.notation.errors import NotationError
 from derive.notation.grammar import Grammar
 from derive.notation.lexicon import CLOSER, CLOSERS
@@ -245,7 +245,7 @@ def _environment(parser: Grammar, *, as_cases: bool = False) -> Node:
     rows: list[list[Node]] = []
     with parser.bracketed():
         while parser.sign != "end" and parser.next.kind != "end":
-            rows.append(_case(parser) if cases else parser.items("&"))
+            rows.append(_case(parser) if cases else cells.row(parser))
             parser.accept(".", ",", ";")
             if not parser.accept("row"):
                 break
@@ -259,7 +259,7 @@ def _environment(parser: Grammar, *, as_cases: bool = False) -> Node:
 
 
 def _grid(rows: list[list[Node]], opener: Token) -> Node:
-    matrix = _matrix(rows, opener)
+    matrix = _matrix(cells.filled_in(rows), opener)
     return Call("det", (matrix,)) if opener.detail == "vmatrix" else matrix
 
 

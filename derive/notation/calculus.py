@@ -7,6 +7,7 @@ from typing import cast
 
 from derive.notation import derivatives, heads, limits, reductions
 from derive.notation.differentials import (
+    CUMULATIVE,
     Ends,
     differential,
     has_rivals,
@@ -124,11 +125,27 @@ def _lift_differential(parser: Grammar) -> None:
         tokens.insert(start, Token("sign", "*", tokens[start].start, tokens[start].start))
 
 
+def _turn_measure(parser: Grammar) -> None:
+    """Read `μ(dx)` as `dμ(x)`."""
+    for at in parser.level(parser.at):
+        tokens = parser.tokens[at : at + 5]
+        if tokens[0].text in ("integral", "="):
+            return
+        match [token.sign or token.kind for token in tokens]:
+            case ["name", "(", "name", "name", ")"] if tokens[2].text == "d":
+                measure, opener, d, *rest = tokens
+                if measure.text in CUMULATIVE:
+                    first = replace(d, start=measure.start, end=measure.start, gap=measure.gap)
+                    parser.tokens[at : at + 5] = [first, replace(measure, gap=0), opener, *rest]
+                    return
+
+
 def _integral(parser: Grammar) -> Node:
     token = parser.advance()
     ends = reductions.limits(parser, indices=False)
     _unbrace_integrand(parser)
     _lift_differential(parser)
+    _turn_measure(parser)
     if not _has_differential(parser):
         term = parser.signed(parser.product)
         variable = implied_variable(parser, term, ends, token)

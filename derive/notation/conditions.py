@@ -1,4 +1,4 @@
-"""What stands after the bar of a law or of an independence, and the lists beside ⊥."""
+"""What stands after the bar of a law or an independence, beside ⊥, and after ∈."""
 
 from __future__ import annotations
 
@@ -13,9 +13,12 @@ from derive.notation.tree import (
     Dots,
     Listing,
     Node,
+    Pow,
     Symbol,
 )
 
+_REALS = frozenset(map(Symbol, ("R", r"\mathcal{R}")))
+_COMPLEMENTS = frozenset(map(Symbol, "cC"))
 _BARS = ("|", "mid")
 _NEW_STATEMENT = RELATIONS | {"and", "or", "implies", "iff", "for"}
 
@@ -75,3 +78,10 @@ def with_subjects(items: list[Node], last: Chain) -> list[Node]:
     subjects = Listing((*items[first:], last.sides[0]))
     whole = replace(last, sides=(subjects, *last.sides[1:]), span=(begins[0], last.span[1]))
     return [*items[:first], whole]
+
+
+def with_reals(members: Node) -> Node:
+    r"""After ∈, `R^d` and `\mathcal{R}^d` are ℝᵈ, but `R^c` is what lies outside a region."""
+    if isinstance(members, Pow) and members.base in _REALS and members.exponent not in _COMPLEMENTS:
+        return replace(members, base=Symbol(r"\mathbb{R}", span=members.base.span))
+    return members

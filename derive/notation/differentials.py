@@ -30,7 +30,7 @@ from derive.notation.tree import (
 
 _USUAL_VARIABLES = frozenset({*"xyztu", "\\theta"})
 # Distribution functions, and measures, which are taken for theirs.
-_CUMULATIVE = frozenset({"F", "G", "\\Phi", "P", "Q", "\\mu", "\\nu"})
+CUMULATIVE = frozenset({"F", "G", "\\Phi", "P", "Q", "\\mu", "\\nu"})
 
 _INTERVALS = ("[]", "[)", "(]", "()")
 
@@ -60,7 +60,7 @@ def differential(parser: Grammar, *, is_last: bool) -> Node:
     variable, exponent = scripts.symbol(parser)
     while parser.accept("'"):
         variable = replace(variable, name=f"{variable.name}'")
-    if variable.name in _CUMULATIVE and (parser.sign, parser.peek(2).sign) == ("(", ")"):
+    if variable.name in CUMULATIVE and (parser.sign, parser.peek(2).sign) == ("(", ")"):
         point = parser.atom()
         return Apply(variable, (point,), span=point.span)
     exponent = exponent or scripts.exponent_if_any(parser)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 
 from derive.notation import (
     applications,
@@ -151,7 +152,9 @@ def _number(parser: Grammar) -> Node:
     if percent := parser.accept("%"):
         if parser.next.kind == "number":
             raise NotationError("% is a percentage here, and not a remainder", percent.span)
-        last_place = value.last_place and value.last_place / 100
+        # 97% is as likely to be rounded as 0.97.
+        is_short = value.value < 100
+        last_place = (value.last_place or Fraction(is_short)) / 100 or None
         return parser.since(token.start, Number(value.value / 100, last_place))
     if parser.sign == "degree" or (parser.sign == "^" and parser.peek(1).sign == "circ"):
         parser.at += 1 + (parser.sign == "^")

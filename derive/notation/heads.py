@@ -8,6 +8,7 @@ from typing import Literal
 from derive.notation.errors import NotationError
 from derive.notation.token import Token
 from derive.notation.tree import (
+    COMPARISONS,
     INFINITY,
     ONE,
     TWO,
@@ -151,6 +152,21 @@ def _add(item: Node, blank: Reduce, heads: list[Reduce], token: Token) -> None:
             )
         case Chain((Listing(names, "()"), Pow(Symbol("\\mathbb{R}"))), ("in",)):
             heads += [replace(blank, index=index_name(name, token)) for name in names]
+        case Chain((Listing(names, "()"), Mul(sets)), ("in",)) if len(names) == len(sets):
+            for name, own in zip(names, sets, strict=True):
+                rule = replace(item, sides=(name, own))
+                heads.append(replace(blank, index=index_name(name, token), condition=rule))
+        case Chain((Listing(names, "()" | "{}"), _), ("in" | "notin",)) if names:
+            heads += [replace(blank, index=index_name(name, token)) for name in names]
+            heads[-1] = _restricted(heads[-1], item)
+        case Chain((Symbol(_, (Symbol(letter, ()) as index,)), _), (sign,)) if (
+            sign in COMPARISONS
+            and letter in _WHOLE_NUMBERS
+            and blank.operator in _ADDING_UP
+            and not (heads or blank.upper)
+        ):
+            # The cases with y_i = 1 are counted by i.
+            heads.append(replace(blank, index=index, condition=item))
         case Chain() if new := _ranged(blank, item, heads):
             heads += new
         case Chain() | Logic() if heads:

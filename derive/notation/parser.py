@@ -118,7 +118,8 @@ class Parser(Grammar):
             if operator == "to":
                 sides.append(limits.approached(self, operator))
                 continue
-            sides.append(conditions.independent_of(self) if operator == "perp" else self.sets())
+            side = conditions.independent_of(self) if operator == "perp" else self.sets()
+            sides.append(conditions.with_reals(side) if operator == "in" else side)
         if self.next.kind == "words" and PROPERTY_WORDS & set(self.next.text.split()):
             operators.append("is")
             said = self._words()

@@ -242,7 +242,8 @@ class _Tokenizer(Scanner):
             return re.sub(r"[^0-9.]", "", match[0])
         thousands = _THOUSANDS.match(self.text, self.at)
         # No list has an item 000, and an editor writes a decimal comma as {,}.
-        is_usual = bool(thousands and ",0" in thousands[0]) and "\\" in self.whole_text
+        digits = thousands[0] if thousands else ""
+        is_usual = ",0" in digits and ("\\" in self.whole_text or digits.count(",") > 1)
         if (
             thousands
             and decimal != ","

@@ -29,11 +29,13 @@ from worked_solutions.documents.knowledge.environment import Knowledge
 from worked_solutions.documents.miscopies import reconciling
 from worked_solutions.documents.names import (
     is_constant,
+    is_probability,
     is_statistic,
     name_of,
     quantities,
     size,
     sizes,
+    symbols,
 )
 from worked_solutions.documents.readings import Reader, Reading
 from worked_solutions.judge import Slip, Verdict
@@ -253,6 +255,9 @@ class Failure:
         """Not searched for where it could settle nothing: more names come and go than one edit
         would account for, or only the neighbours could bear the reading out."""
         vanished, appeared = self.reading.unexplained()
+        # The rules of probability turn one event into others in the same letters.
+        letters = {*symbols(self.reading.left)}
+        appeared = [q for q in appeared if not (is_probability(q) and {*symbols(q)} <= letters)]
         is_far = len(appeared) > 1 or bool(appeared and len(vanished) > 1)
         is_far &= bool(vanished) or not self.may_cancel_its_new_names
         is_vouched = self.standing in (Standing.BRIDGED, Standing.DETERMINED)

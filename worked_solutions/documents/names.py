@@ -343,7 +343,9 @@ def _gather(
             bound |= set(approaching(node))
         case Reduce(index=index, body=body):
             bound |= {index} if index else set()
-            below = below if sizes else [body]
+            # The y_i of `y_i = 1` bears on the value, where the S of `i ∈ S` is only a range.
+            is_a_test = getattr(node.condition, "operators", ()) == ("=",)
+            below = below if sizes else [body, node.condition if is_a_test else None]
         case Integral(variable=variable) | At(variable=variable):
             bound |= {variable}
     for child in below:

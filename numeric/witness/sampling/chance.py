@@ -213,8 +213,14 @@ class Chance:
         return _masses(world, family, parameters)
 
     def _over(
-        self, world: World, slot: Hashable, rest: Callable[[], Value], breaks: Breaks | None
+        self,
+        world: World,
+        slot: Hashable,
+        rest: Callable[[], Value],
+        breaks: Breaks | None,
+        waiting: tuple[Hashable, ...] = (),
     ) -> Value:
+        """`waiting` are those whose laws need this one drawn first."""
         drawn = cast("dict[Hashable, Value]", world.outcome)
         if len(drawn) > _MAX_DRAWS:
             raise OutOfReach("it has too many random variables")
@@ -226,9 +232,9 @@ class Chance:
         try:
             family, parameters = self.law(world, cell)
         except Undrawn as request:
-            if request.slot == slot:
+            if request.slot in (slot, *waiting):
                 raise OutOfReach("a law in it is defined by itself") from None
-            return self._over(world, request.slot, rest, breaks)
+            return self._over(world, request.slot, rest, breaks, (slot, *waiting))
         self._note_unstated(world, cell)
 
         def at(value: Value, then: Callable[[], Value] = rest) -> Value:

@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from derive.notation import read
+from derive.notation.tree import Add, Apply, Symbol
 from worked_solutions.documents import check_text, check_working
+from worked_solutions.documents.names import rewrite
 from worked_solutions.errors import InputError
 
 NOTES = sorted((Path(__file__).parent / "notes").iterdir())
@@ -291,3 +294,27 @@ def test_backticks_hold_code_on_a_page_with_other_formulas():
 
 def test_a_sum_of_operators_is_no_derivative_of_its_next_term():
     assert statuses(r"$$\left(\frac{d}{dx} + 1\right) x^3 = 0$$") == ["unreadable"]
+
+
+def test_an_unvouched_side_is_blamed_if_its_mend_brings_back_an_earlier_form():
+    step = "$$g = a + b = \\frac{d}{dm} \\frac{(x - m)^2}{2 s^3}\n= \\frac{m - x}{s^2}$$"
+    assert wrong_lines(check_text(f"Put $v = 2 s^2$. {step}")) == [1]
+    assert wrong_lines(check_text(step)) == [2]
+
+
+def test_an_unvouched_side_is_blamed_if_its_mend_hits_the_number_after_it():
+    text = "$$p = F(2) = 45 \\cdot 3^3 + 7 \\cdot 2^2\n= 433$$"
+    assert wrong_lines(check_text(text)) == [1]
+
+
+def test_a_circle_of_laws_is_no_fault():
+    givens = [r"\mu \sim N(x_1 + x_2, 1)", r"x_i \sim N(\mu, 1)"]
+    step = check_text(r"$$m = E[\mu^2] = E[x_1]^3$$", given=givens).steps[-1]
+    assert step.status == "undecided"
+
+
+def test_writing_a_name_out_leaves_the_function_of_that_name():
+    name, value = Symbol("a"), read("b + c")
+    assert rewrite(Add((name, Apply(name, (name,)))), {name: value}.get) == Add(
+        (value, Apply(name, (value,)))
+    )

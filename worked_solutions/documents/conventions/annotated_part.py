@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.notation.tree import ZERO, Add, Mul, Node, Symbol
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
+from worked_solutions.documents.discourse.braces import marks_in
 from worked_solutions.documents.discourse.lines import Term, read_term
 from worked_solutions.documents.names import rewrite, unsigned
-from worked_solutions.text.layout import group_end
 
-_MARKED = re.compile(r"\\(?:under|over)brace(?![A-Za-z])|\\cancelto(?![A-Za-z])")
-_SAYS = re.compile(r"\s*[_^]")
-_EQUALS = re.compile(r"\s*\{?\s*(?:\\[,;: ]\s*)*:?=?:?")
 _ZEROS = frozenset({ZERO, Symbol(r"\mathbf{0}")})
 
 
@@ -28,20 +24,12 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
 
 
 def _as_annotated(term: Term) -> Node | None:
-    text = term.side.text
-    for mark in reversed([*_MARKED.finditer(text)]):
-        first = group_end(text, mark.end())
-        is_cancelled = mark[0] == r"\cancelto"
-        says = first and (is_cancelled or _SAYS.match(text, first))
-        start = says.end() if isinstance(says, re.Match) else first
-        end = group_end(text, start) if says and start else None
-        if not (first and start and end):
-            continue
-        label = text[mark.end() : first] if is_cancelled else text[start:end]
-        value = _EQUALS.sub("", label.strip().removesuffix("}"), count=1)
-        is_value = read_term(replace(term.side, text=value), term.vocabulary).tree is not None
-        if is_value and r"\text" not in value:
-            text = f"{text[: mark.start()]}({value}){text[end:]}"
+    text, done = "", 0
+    for mark in marks_in(term.side.text):
+        is_value = read_term(replace(term.side, text=mark.label), term.vocabulary).tree is not None
+        if mark.span[0] >= done and is_value and r"\text" not in mark.label:
+            text, done = f"{text}{term.side.text[done : mark.span[0]]}({mark.label})", mark.span[1]
+    text += term.side.text[done:]
     tree = read_term(replace(term.side, text=text), term.vocabulary).tree
     return tree and (tree if text == term.side.text else rewrite(tree, _without_zero_terms))
 

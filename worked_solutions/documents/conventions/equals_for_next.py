@@ -16,7 +16,7 @@ def _reason(failure: Failure) -> str | None:
     return "its = may only lead on to the next equation" if is_a_row else None
 
 
-_ROWS = r"$$\begin{aligned} c &= 1 - a \\ &= 3 a + (1 - a) @ \\ &= 2 a + 1 @ \end{aligned}$$"
+_ROWS = r"$$\begin{aligned} c &= (1 - a) / 2 \\ &= 3 a + (1 - a) @ \\ &= 2 a + 1 @ \end{aligned}$$"
 
 CONVENTION = Reservation(
     id="equals-for-next",

@@ -1,4 +1,4 @@
-"""A formula for P(X > x) holds at other values of x."""
+"""A formula for P(X > x) or E[Y | X = x] holds at other values of x."""
 
 from __future__ import annotations
 
@@ -6,56 +6,93 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.meaning.scopes import substitute
-from derive.notation.tree import Apply, Chain, Node, Symbol, walk
+from derive.notation.tree import (
+    Apply,
+    Call,
+    Chain,
+    Node,
+    Symbol,
+    children,
+    every,
+    walk,
+)
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
-from worked_solutions.documents.names import is_probability, is_small_letter
+from worked_solutions.documents.names import (
+    is_probability,
+    is_small_letter,
+    is_statistic,
+)
 from worked_solutions.steps.assumptions import Definition
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
-    if not any(map(_event, attempt.step.nodes())):
+    if not any(map(_values, attempt.step.nodes())):
         return
     said = (each for each in scene.knowledge.current() if isinstance(each, Definition))
     formulas = [each for each in said if each.section == scene.line.section and _is_general(each)]
+    if attempt.step.is_solving:
+        # Any two rows that a regression function makes identities have the same solutions.
+        formulas = [each for each in formulas if is_probability(each.head)]
     used: list[Definition] = []
 
     def by_formula(node: Node) -> Node | None:
-        asked = _event(node)
-        for each in reversed(formulas):
-            given = _event(each.head)
-            if asked and given and asked[:-1] == given[:-1] and isinstance(given[-1], Symbol):
+        asked = _values(node)
+        for each in reversed(formulas if asked else []):
+            if _frame(node) == _frame(each.head):
                 used.append(each)
-                return substitute(each.body, {given[-1]: asked[-1]})
+                names = every(Symbol, *_values(each.head))
+                return substitute(each.body, dict(zip(names, asked, strict=True)))
         return None
 
     step = attempt.step.with_sides(by_formula)
     if used:
         step = replace(step, definitions=(*step.definitions, *dict.fromkeys(used)))
-        yield Proposal(step, "a probability has its formula", is_borne_out=True, is_step=True)
+        yield Proposal(step, "it has its formula there", is_borne_out=True, is_step=True)
 
 
-def _event(node: Node) -> tuple[Node, Node, str, Node] | None:
-    """The law, the variable, the sign and the value."""
+def _events(node: Node) -> list[Chain]:
+    """Each compares a variable with a value. A mean given X is one given X = X."""
     match node:
-        case Apply(law, (Chain((Symbol() as variable, value), (sign,)),)) if is_probability(node):
-            return law, variable, sign, value
-    return None
+        case Apply(_, (Chain((Symbol(), _), (_,)) as event,)) if is_probability(node):
+            return [event]
+        case Call(_, (_, Call("given", conditions))) if is_statistic(node):
+            events = [
+                Chain((each, each), ("=",)) if isinstance(each, Symbol) else each
+                for each in conditions
+            ]
+            plain = [e for e in events if isinstance(e, Chain) and e.operators == ("=",)]
+            return plain if len(plain) == len(events) else []
+    return []
+
+
+def _values(node: Node) -> list[Node]:
+    return [event.sides[-1] for event in _events(node)]
+
+
+def _frame(node: Node) -> tuple[object, ...]:
+    """All of it but the values."""
+    compared = [(event.sides[0], event.operators) for event in _events(node)]
+    averaged = children(node)[0] if is_statistic(node) else None
+    return getattr(node, "function", None), averaged, compared
 
 
 def _is_general(said: Definition) -> bool:
-    event = _event(said.head)
-    return bool(
-        event and is_small_letter(event[-1]) and event[-1] in walk(said.body) and not said.is_wrong
+    events, values = _events(said.head), _values(said.head)
+    are_free = all(
+        (is_small_letter(value) or value == event.sides[0]) and not children(value)
+        for event, value in zip(events, values, strict=True)
     )
+    are_used = len({*values}) == len(values) and {*values} <= {*walk(said.body)}
+    return bool(events) and are_free and are_used and not said.is_wrong
 
 
 _TAIL = r"$$P(X > n) = q^n$$ "
 
 CONVENTION = Alternative(
     id="event-formula",
-    rule="A formula for `P(X > n)` or `P(X = k)` holds with anything in the place of n or k. Since "
-    "it may have a range, it only confirms.",
+    rule=r"A formula for `P(X > n)` or `E[Y \mid X = x]` holds with anything in the place of "
+    "n or x. Since it may have a range, it only confirms.",
     applies=Example(_TAIL + r"$$r = P(X > m + n) / P(X > m) = q^n$$", "confirmed"),
     does_not_apply=Example(_TAIL + r"$$r = P(X > n) / q = q^{n - 1}$$", "confirmed"),
     cost=17,

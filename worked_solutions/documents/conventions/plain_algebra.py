@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.notation.tree import Call, Node, Symbol, every, walk
+from derive.notation.tree import Call, Div, Node, Pow, Symbol, every, walk
 from worked_solutions.documents.attempts import Failure
 from worked_solutions.documents.conventions.kinds import Corroboration, Example
 from worked_solutions.documents.conventions.reach import leans_on_little
@@ -13,7 +13,12 @@ from worked_solutions.documents.names import (
     is_unknown_function,
     members,
     quantities,
+    size,
 )
+
+# In nodes: `1 − a` has four.
+_FLAT = 4
+_OF_FORM = frozenset({"sign", "power", "inverse"})
 
 
 def _is_shown(failure: Failure) -> bool:
@@ -25,11 +30,20 @@ def _is_shown(failure: Failure) -> bool:
         return False
     if _parts(reading.left, vanished) != _parts(reading.right, vanished):
         return False
+    if _leaves_nothing_to_work(failure) and not failure.has_slip(_OF_FORM):
+        return False
     # Among numbers a prime is no transpose, so y′ may be the slope of y.
     differs_in_primes = _primed(reading.left) != _primed(reading.right)
     if differs_in_primes and not shapes_in(failure.scene.judge.context(reading)):
         return False
     return not _may_be_misread(failure) or failure.has_a_plain_slip
+
+
+def _leaves_nothing_to_work(failure: Failure) -> bool:
+    """Nobody rewrites `1 − a` or `g(p)` wrongly, so to equate it is to say something new."""
+    left = failure.step.left
+    is_flat = size(left) <= _FLAT and not any(isinstance(n, (Call, Div, Pow)) for n in walk(left))
+    return is_flat and not any(each.is_marked for each in failure.reading.definitions)
 
 
 def _parts(side: Node, idle: list[Node]) -> tuple[object, ...]:
@@ -56,7 +70,8 @@ def _may_be_misread(failure: Failure) -> bool:
 CONVENTION = Corroboration(
     id="plain-algebra",
     rule="Both sides have the same names, subscripts and values of functions. If the step leans on "
-    "a definition without `:=`, a matrix or the row before, a small edit must mend it too.",
+    "a definition without `:=`, a matrix or the row before, a small edit must mend it too. After a "
+    "side as bare as `1 - a` or `g(p)`, that edit is of a sign or a power.",
     applies=Example(r"$$S = (x_1 + x_2)^2 = x_1^2 + x_1^3 x_2 + x_2$$", "refuted"),
     does_not_apply=Example(r"$$S = a x_{t-1} + w_t = a (a x_{t-2} + w_{t-1}) + w_t$$", "doubt"),
     is_shown=_is_shown,

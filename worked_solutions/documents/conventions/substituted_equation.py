@@ -7,11 +7,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from derive.notation.tree import ZERO, Add, At, Mul, Neg, Node, Reduce, Symbol, children, walk
+from derive.notation.tree import (
+    ZERO,
+    Add,
+    At,
+    Derivative,
+    Mul,
+    Neg,
+    Node,
+    Reduce,
+    Symbol,
+    children,
+    walk,
+)
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.knowledge.definitions import is_numeric
-from worked_solutions.documents.names import quantities, rewrite
+from worked_solutions.documents.names import quantities, rewrite, varied
 from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Definition
 
@@ -94,6 +106,9 @@ def _parts(*sides: Node) -> frozenset[Node]:
 def _put(old: Node, new: Node, node: Node) -> Node | None:
     if node == old:
         return new
+    # A constraint holds along a curve, and a derivative leaves it.
+    if isinstance(node, Derivative) and varied(node) in walk(old) and _is_a_constraint(old, new):
+        return node
     match old, node:
         case Mul(run), Mul(factors):
             for at in range(len(factors) - len(run) + 1):
@@ -102,6 +117,11 @@ def _put(old: Node, new: Node, node: Node) -> Node | None:
         case Add(some), Add(terms) if Counter(some) < Counter(terms):
             return Add((new, *(Counter(terms) - Counter(some)).elements()))
     return None
+
+
+def _is_a_constraint(old: Node, new: Node) -> bool:
+    """It sets plain algebra to a number, where `∫ p(x | θ) dx = 1` holds for every θ."""
+    return not quantities(new) and all(isinstance(name, Symbol) for name in quantities(old))
 
 
 CONVENTION = Alternative(

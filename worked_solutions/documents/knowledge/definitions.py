@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
+from derive.meaning.lists import with_tables
 from derive.meaning.scopes import substitute
 from derive.notation.tree import (
     ONE,
@@ -108,7 +109,16 @@ def is_formula_for(value: Node, head: Node) -> bool:
     if isinstance(value, Symbol) and "const" in value.name.lower():
         return False
     tables = (part for part in walk(value) if isinstance(part, (Listing, Matrix)))
-    return head not in walk(value) and not any(Dots() in children(table) for table in tables)
+    dotted = (table for table in tables if Dots() in children(table))
+    return head not in walk(value) and all(map(_has_formulas, dotted))
+
+
+def _has_formulas(table: Node) -> bool:
+    """As the design [1, x_1; …; 1, x_n] has. A table of bare names only gives their places."""
+    entries = {*children(table)} - {Dots()}
+    is_wide = isinstance(table, Matrix) and min(len(table.rows), len(table.rows[0])) > 1
+    has_numbers = any(isinstance(each, Number) for each in entries)
+    return is_wide and has_numbers and Dots() not in walk(with_tables(table))
 
 
 def is_information(node: Node) -> bool:
