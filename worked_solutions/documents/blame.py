@@ -8,18 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 from derive.notation.tree import Node, walk
-from worked_solutions.documents.attempts import TELLING, Attempt, Failure
+from worked_solutions.documents.attempts import Attempt, Failure
 from worked_solutions.documents.conventions.kinds import Excuse, Excusing
 from worked_solutions.documents.discourse.lines import read_text
 from worked_solutions.documents.miscopies import Sides, likeliest, mends
-from worked_solutions.documents.names import is_constant
+from worked_solutions.documents.names import is_constant, quantities
 from worked_solutions.documents.readings import Reading
 from worked_solutions.documents.resolve import Resolver
 
-_MOST_VOTERS = _MOST_MENDS = 3
+_MOST_VOTERS, _MOST_MENDS = 3, 6
 _UNCORROBORATED = "It does not hold as written, but the text may say more of its names."
 
 
@@ -119,17 +118,17 @@ def left_is_wrong(
 
 
 def _is_the_odd_one(failure: Failure, resolver: Resolver, before: Node) -> bool:
-    """A small edit of the left side mends the step, and either brings back a form that the lines
-    before have or hits the bare number on the right."""
-    step, earlier = failure.step, (*failure.scene.knowledge.recent, before)
-    familiar = (each for each in mends(step.left, step.right) if each.familiarity(earlier) > 0)
-    mended = (replace(step, left=each.side) for each in islice(familiar, _MOST_MENDS))
-    if any(resolver.resolve(each).holds for each in mended):
-        return True
-    if not is_constant(step.right) or failure.hinted.slip:
+    """A small edit of the left side mends the step, and either brings back a form that is written
+    nearby or hits the bare number on the right."""
+    step, earlier = failure.step, failure.scene.knowledge.recent
+    edits = mends(step.left, step.right)
+    if quantities(step.left, step.right):
+        edits = [each for each in edits if each.is_expected(before, earlier)][:_MOST_MENDS]
+    elif is_constant(step.right) and not failure.hinted.slip:
+        edits = [each for each in edits if each.edit.kind in ("sign", "power") and each.is_telling]
+    else:
         return False
-    slip = failure.repair(of_left=True).slip
-    return slip is not None and slip.kind in TELLING
+    return any(resolver.resolve(replace(step, left=each.side)).holds for each in edits)
 
 
 def _likeness_vote(failure: Failure, before: Node) -> int:

@@ -92,6 +92,17 @@ class Mend:
         written, mended = (any(part in _patterns(each) for each in earlier) for part in (old, new))
         return mended - written
 
+    def is_expected(self, before: Node | None, earlier: Sequence[Node]) -> bool:
+        """It brings back what the side before has, or a part that the passage or the rest of its
+        own side has only as mended."""
+        old, new = self._smallest_with_a_name()
+        own = _patterns(self.path[-1][0])
+        has_a_twin = new in own and own[old] == 1 and not isinstance(new, Symbol)
+        familiarity = self.familiarity(earlier)
+        # A square that is added anywhere gains by any square of the side before.
+        is_back = self.is_telling and self.gain(before) > 0
+        return is_back or familiarity > 0 or (has_a_twin and not familiarity)
+
     def _smallest_with_a_name(self) -> tuple[Node, Node]:
         return next((pair for pair in self.path if quantities(pair[0])), self.path[0])
 

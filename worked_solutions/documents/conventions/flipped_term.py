@@ -18,9 +18,15 @@ def _find(sides: Sides) -> Miscopy | None:
         if _is_outvoted(flip, right, sides.after):
             return _mending(flip, right, is_between=True)
         if keeps_its_sign(*flip.terms) and not flip.is_an_argument and _is_telling(flip):
-            is_left = sides.suspects_the_left and sides.after and agree(right, sides.after)
-            return _mending(flip.turned(), left, is_left=True) if is_left else _mending(flip, right)
+            return _on_the_left(flip, sides) or _mending(flip, right)
     return None
+
+
+def _on_the_left(flip: Flip, sides: Sides) -> Miscopy | None:
+    found = _mending(flip.turned(), sides.left, is_left=True) if sides.suspects_the_left else None
+    is_carried_on = sides.after and agree(sides.right, sides.after)
+    is_odd = found and found.mend.is_expected(sides.before, sides.earlier)
+    return found if is_carried_on or is_odd else None
 
 
 def _is_outvoted(flip: Flip, side: Node, after: Node | None) -> bool:
