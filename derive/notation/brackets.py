@@ -259,7 +259,7 @@ def _environment(parser: Grammar, *, as_cases: bool = False) -> Node:
 
 
 def _grid(rows: list[list[Node]], opener: Token) -> Node:
-    matrix = _matrix(cells.filled_in(rows), opener)
+    matrix = _matrix(cells.filled_in(cells.without_strokes(rows), opener), opener)
     return Call("det", (matrix,)) if opener.detail == "vmatrix" else matrix
 
 

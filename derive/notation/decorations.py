@@ -44,8 +44,8 @@ def accent_command(scanner: Scanner, word: str, start: int) -> None:
         scanner.add("sign", "(", span[0], span[0])
         scanner.extend(inside)
         scanner.add("sign", ")", span[1])
-    elif tokens[0].kind == "function" or _CALLED_WORD.match(scanner.text, span[0]):
-        # An estimate, such as that of Var(X), is a name too.
+    elif tokens[0].kind in ("function", "words") or _CALLED_WORD.match(scanner.text, span[0]):
+        # An estimate, such as that of Var(X) or of a wage, is a name too.
         scanner.add("name", f"\\{accent}{{{' '.join(scanner.text[slice(*span)].split())}}}", start)
     else:
         raise NotationError(f"\\{word} belongs on a name", (start, scanner.at))

@@ -159,8 +159,10 @@ def _add(item: Node, blank: Reduce, heads: list[Reduce], token: Token) -> None:
         case Chain((Listing(names, "()" | "{}"), _), ("in" | "notin",)) if names:
             heads += [replace(blank, index=index_name(name, token)) for name in names]
             heads[-1] = _restricted(heads[-1], item)
-        case Chain((Symbol(_, (Symbol(letter, ()) as index,)), _), (sign,)) if (
-            sign in COMPARISONS
+        case Chain((Symbol(_, (Symbol(letter, ()) as index,)), _), signs) | Chain(
+            (_, Symbol(_, (Symbol(letter, ()) as index,)), _), signs
+        ) if (
+            {*signs} <= COMPARISONS
             and letter in _WHOLE_NUMBERS
             and blank.operator in _ADDING_UP
             and not (heads or blank.upper)

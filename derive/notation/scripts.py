@@ -34,6 +34,7 @@ _LABELS = frozenset(
     {"old", "new", "prev", "next", "true", "opt", "best", "init", "train", "test", "obs", "post"}
     | {"prior", "ridge", "lasso", "ols", "mle", "map", "LS", "GLS", "WLS", "IV", "MM", "MMSE"}
 )
+_NAMING_SIGNS = {"perp": r"\perp", "max": r"\max", "min": r"\min"}
 _OPERANDS = ("(", "{", "[", "|", "frac")
 
 
@@ -115,6 +116,8 @@ def _raised_label(parser: Grammar) -> str | None:
         return "*"
     if len(inside) == 1 and text in MARKS and (braced or not _signs_an_exponent(parser)):
         label = MARKS[text]
+    elif len(inside) == 1 and inside[0].kind != "name" and text in _NAMING_SIGNS:
+        label = _NAMING_SIGNS[text]
     elif re.fullmatch(r"\\mathrm\{\w+\}|ML|MLE|MAP|OLS", text) or _is_a_label(parser, text):
         label = text if text.startswith("\\") else f"\\mathrm{{{text}}}"
     elif _names_a_policy(parser, inside, braced=braced):

@@ -16,10 +16,12 @@ from derive.notation.tree import (
     SEPARATED,
     TWO,
     ZERO,
+    Add,
     Apply,
     At,
     Call,
     Derivative,
+    Dots,
     Entry,
     Integral,
     Mul,
@@ -66,6 +68,14 @@ def without_spans(node: Node) -> Node:
 
 def unsigned(term: Node) -> Node:
     return term.operand if isinstance(term, Neg) else term
+
+
+def repeated_in(node: Node) -> Node | None:
+    """The p of `p + p + … + p`, or of such a product."""
+    parts = children(node) if isinstance(node, (Add, Mul)) else ()
+    written = set(parts) - {Dots()}
+    is_inside = Dots() in parts[1:-1] and parts.count(Dots()) == 1
+    return written.pop() if is_inside and len(written) == 1 else None
 
 
 def size(node: Node) -> int:

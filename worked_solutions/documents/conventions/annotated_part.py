@@ -8,9 +8,9 @@ from dataclasses import replace
 from derive.notation.tree import ZERO, Add, Mul, Node, Symbol
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
-from worked_solutions.documents.discourse.braces import marks_in
-from worked_solutions.documents.discourse.lines import Term, read_term
-from worked_solutions.documents.names import rewrite, unsigned
+from worked_solutions.documents.discourse.braces import Mark, with_marks_put
+from worked_solutions.documents.discourse.lines import Term, read_term, read_text
+from worked_solutions.documents.names import repeated_in, rewrite, unsigned
 
 _ZEROS = frozenset({ZERO, Symbol(r"\mathbf{0}")})
 
@@ -24,14 +24,14 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
 
 
 def _as_annotated(term: Term) -> Node | None:
-    text, done = "", 0
-    for mark in marks_in(term.side.text):
-        is_value = read_term(replace(term.side, text=mark.label), term.vocabulary).tree is not None
-        if mark.span[0] >= done and is_value and r"\text" not in mark.label:
-            text, done = f"{text}{term.side.text[done : mark.span[0]]}({mark.label})", mark.span[1]
-    text += term.side.text[done:]
-    tree = read_term(replace(term.side, text=text), term.vocabulary).tree
-    return tree and (tree if text == term.side.text else rewrite(tree, _without_zero_terms))
+    def value_of(mark: Mark) -> str | None:
+        is_read = read_term(replace(term.side, text=mark.label), term.vocabulary).tree is not None
+        # Under p + … + p, a label with no = may count the terms.
+        is_a_count = not mark.is_a_value and repeated_in(read_text(mark.part) or ZERO)
+        return mark.label if is_read and r"\text" not in mark.label and not is_a_count else None
+
+    tree = with_marks_put(term, value_of)
+    return tree and rewrite(tree, _without_zero_terms)
 
 
 def _without_zero_terms(node: Node) -> Node | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.meaning.scopes import free_symbols
+from derive.meaning.scopes import free_symbols, substitute
 from derive.notation import to_text
 from derive.notation.tree import (
     Apply,
@@ -16,13 +16,17 @@ from derive.notation.tree import (
     Reduce,
     Symbol,
     children,
+    every,
     walk,
 )
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.names import (
+    is_small_letter,
     rewrite,
 )
+
+_BLANK = Symbol("·")
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
@@ -35,12 +39,14 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
 
 def _weighted(node: Node) -> Node | None:
     match node:
-        case Reduce("sum", Symbol() as index, None, None, body, Chain() | Logic() as rule) if (
-            _is_unlisted(rule)
+        case Reduce("sum", Symbol(), None, None, body, Chain() | Logic() as rule) if _is_unlisted(
+            rule
         ):
             # The set may change with any name in its rule, such as the index of an outer sum.
-            names = dict.fromkeys([index, *free_symbols(rule).values()])
-            weight = Apply(Symbol(f"({to_text(rule)})"), tuple(names))
+            free = free_symbols(rule).values()
+            blanks: dict[Symbol, Node] = dict.fromkeys(filter(is_small_letter, free), _BLANK)
+            names = tuple(name for name in every(Symbol, rule) if name in free)
+            weight = Apply(Symbol(f"({to_text(substitute(rule, blanks))})"), names)
             return replace(node, body=Mul((weight, rewrite(body, _weighted))), condition=None)
     return None
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from derive.meaning.scopes import substitute
 from derive.notation.tree import (
+    COMPARISONS,
     Apply,
     Call,
     Chain,
@@ -18,11 +19,14 @@ from derive.notation.tree import (
 )
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
+from worked_solutions.documents.conventions.reach import A_SENTENCE
 from worked_solutions.documents.names import (
     is_probability,
     is_small_letter,
     is_statistic,
+    quantities,
 )
+from worked_solutions.documents.readings import Reading
 from worked_solutions.steps.assumptions import Definition
 
 
@@ -40,15 +44,39 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
         asked = _values(node)
         for each in reversed(formulas if asked else []):
             if _frame(node) == _frame(each.head):
+                values = dict(zip(every(Symbol, *_values(each.head)), asked, strict=True))
+                if _is_a_piece(each, scene) or _is_out_of_range(values, scene):
+                    return None
                 used.append(each)
-                names = every(Symbol, *_values(each.head))
-                return substitute(each.body, dict(zip(names, asked, strict=True)))
+                return substitute(each.body, values)
         return None
 
     step = attempt.step.with_sides(by_formula)
     if used:
         step = replace(step, definitions=(*step.definitions, *dict.fromkeys(used)))
         yield Proposal(step, "it has its formula there", is_borne_out=True, is_step=True)
+
+
+def _is_a_piece(said: Definition, scene: Scene) -> bool:
+    """Another formula, in the sentence before, is for other values."""
+    start = said.span[0] if said.span else 0
+    near = (
+        e for e in scene.knowledge.hidden_by(said.head) if e.span and start - e.span[1] < A_SENTENCE
+    )
+    return any(not scene.judge.is_proved(Reading(said.body, "=", each.body)) for each in near)
+
+
+def _is_out_of_range(values: dict[Symbol, Node], scene: Scene) -> bool:
+    """A number is put for a name that the section has bounded otherwise."""
+    facts = scene.knowledge.declarations([*values])
+    bounds = (substitute(f.tree, values) for f in facts if f.section == scene.line.section)
+    return any(
+        scene.judge.at_a_look(Reading(bound.sides[at], sign, bound.sides[at + 1])) is False
+        for bound in bounds
+        if isinstance(bound, Chain) and not quantities(bound)
+        for at, sign in enumerate(bound.operators)
+        if sign in COMPARISONS
+    )
 
 
 def _events(node: Node) -> list[Chain]:
@@ -92,7 +120,7 @@ _TAIL = r"$$P(X > n) = q^n$$ "
 CONVENTION = Alternative(
     id="event-formula",
     rule=r"A formula for `P(X > n)` or `E[Y \mid X = x]` holds with anything in the place of "
-    "n or x. Since it may have a range, it only confirms.",
+    "n or x. Since it may have a range, it only confirms, and not beyond a stated bound.",
     applies=Example(_TAIL + r"$$r = P(X > m + n) / P(X > m) = q^n$$", "confirmed"),
     does_not_apply=Example(_TAIL + r"$$r = P(X > n) / q = q^{n - 1}$$", "confirmed"),
     cost=17,

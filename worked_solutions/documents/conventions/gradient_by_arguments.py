@@ -24,7 +24,7 @@ from worked_solutions.documents.names import (
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     step = attempt.step.with_sides(partial(_as_a_list, scene))
-    if step is not attempt.step and attempt.verdict.same is None:
+    if step is not attempt.step:
         yield Proposal(step, "∇ is by each argument", is_borne_out=True, is_step=True)
 
 

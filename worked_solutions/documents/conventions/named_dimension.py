@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from derive.meaning.scopes import substitute
-from derive.notation.tree import ONE, Call, Chain, Mul, Node, Pow, Symbol
+from derive.notation.tree import ONE, Call, Chain, Matrix, Mul, Node, Pow, Symbol
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.conventions.subjects import shapes_in
@@ -25,6 +25,10 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
         return
     yield from _lengths_of_ones(reading)
     shapes = shapes_in(scene.judge.context(reading))
+    # A matrix that was written out has the size that it shows, such as p + 1 columns.
+    defined = filter(None, map(scene.knowledge.definition, shapes))
+    if any(isinstance(each.body, Matrix) for each in defined):
+        return
     stated = {*symbols(reading.left, reading.right, *reading.givens)}
     counting = (stated | sizes(reading.left, reading.right)) - shapes.keys()
     own = [name for name in _DIMENSIONS if name in counting]

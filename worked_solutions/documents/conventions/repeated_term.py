@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from derive.meaning.ellipsis import general_term
-from derive.notation import to_text
+from derive.notation import to_latex
 from derive.notation.tree import (
     ONE,
     Add,
@@ -16,52 +17,56 @@ from derive.notation.tree import (
     Node,
     Pow,
     Reduce,
+    Symbol,
     children,
     walk,
 )
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
-from worked_solutions.documents.discourse.braces import marks_in
-from worked_solutions.documents.discourse.lines import read_text
+from worked_solutions.documents.discourse.braces import Mark, marks_in, with_marks_put
+from worked_solutions.documents.discourse.lines import Term, read_text
+from worked_solutions.documents.names import repeated_in, symbols
 
 _WORDS = re.compile(r"\\(?:text\w*|mbox|mathrm)\s*\{([^{}]*)\}")
-_UNITS = re.compile(r"\b(?:times|terms|factors|copies)\b|\$|-\s*$")
+_UNITS = re.compile(r"(?<!\\)\b(?:times|terms|factors|copies)\b")
+_COUNTS = frozenset(map(Symbol, "nmkNMKTdr"))
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
-    if not any(map(_repeated, attempt.step.nodes())):
+    step, terms = attempt.step, scene.line.terms
+    if Dots() not in step.nodes():
         return
-    marked = _marked_counts(scene)
-    counts = marked or _counts_of_runs(scene)
-    if len(counts) == 1 and (count := next(iter(counts))):
-        step = attempt.step.with_sides(partial(_gathered, count))
-        supposition = f"it has {to_text(count)} terms"
-        yield Proposal(step, supposition, is_borne_out=True, is_step=True, only_confirms=not marked)
+    marked = {id(t.tree): with_marks_put(t, partial(_counted, t)) for t in terms if t.tree}
+    left, right = (marked.get(id(side)) or side for side in (step.left, step.right))
+    if (left, right) != (step.left, step.right):
+        braced = replace(step, left=left, right=right)
+        yield Proposal(braced, "its braces count terms", is_borne_out=True, is_step=True)
+    elif not any(next(marks_in(term.side.text), None) for term in terms):
+        counts = _counts_of_runs(scene)
+        runs = step.with_sides(partial(_gathered, counts.pop())) if len(counts) == 1 else step
+        if runs is not step:
+            supposition = "it has as many terms as the other runs"
+            yield Proposal(runs, supposition, is_borne_out=True, is_step=True, only_confirms=True)
 
 
-def _repeated(node: Node) -> Node | None:
-    parts = children(node) if isinstance(node, (Add, Mul)) else ()
-    written = set(parts) - {Dots()}
-    is_inside = Dots() in parts[1:-1] and parts.count(Dots()) == 1
-    return written.pop() if is_inside and len(written) == 1 else None
+def _counted(term: Term, mark: Mark) -> str | None:
+    """A label counts terms if it says so, or has only such letters as n. `np` is a value."""
+    run, label = (
+        read_text(mark.part, term.vocabulary),
+        _WORDS.sub(r" \1", mark.label).replace("$", ""),
+    )
+    count = read_text(_UNITS.sub("", label), term.vocabulary)
+    if run is None or count is None or mark.is_a_value:
+        return None
+    is_a_count = _UNITS.search(label) or {*symbols(count)} <= _COUNTS - {*symbols(run)}
+    gathered = _gathered(count, run) if is_a_count else None
+    return to_latex(gathered) if gathered else None
 
 
 def _gathered(count: Node, node: Node) -> Node | None:
-    if (term := _repeated(node)) is None:
+    if (term := repeated_in(node)) is None:
         return None
     return Mul((count, term)) if isinstance(node, Add) else Pow(term, count)
-
-
-def _marked_counts(scene: Scene) -> set[Node | None]:
-    """None is for a brace that gives no count, or that takes in only part of a run."""
-    found: set[Node | None] = set()
-    for term in scene.line.terms:
-        runs = [node for node in walk(term.tree or ONE) if _repeated(node)]
-        for mark in marks_in(term.side.text) if runs else ():
-            count = _UNITS.sub("", _WORDS.sub(r"\1", mark.label))
-            is_whole = read_text(mark.part, term.vocabulary) in runs
-            found.add(read_text(count, term.vocabulary) if is_whole else None)
-    return found
 
 
 def _counts_of_runs(scene: Scene) -> set[Node]:

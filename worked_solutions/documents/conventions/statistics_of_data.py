@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from derive.notation import to_text
 from derive.notation.tree import (
     ONE,
+    ZERO,
     Call,
+    Chain,
     Div,
     Mul,
     Node,
@@ -25,22 +28,33 @@ from worked_solutions.documents.names import (
     is_small_letter,
     is_statistic,
 )
+from worked_solutions.documents.readings import Reading
 
-_INDEX = Symbol("i")
+_INDEX, _SIZE, _ANY_DIVISOR = Symbol("i"), Symbol("n"), Symbol("(divisor)")
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
+    """Only the words say whether the divisor is n or n − 1, so a tick must hold with any."""
     step = attempt.step
-    statistics = [node for node in step.nodes() if is_statistic(node)]
-    ends = {each.upper for each in every(Reduce, step.left, step.right) if each.lower == ONE}
+    averaged = [part for node in step.nodes() if is_statistic(node) for part in children(node)]
+    sums = every(Reduce, step.left, step.right)
+    ends = {each.upper or _SIZE for each in sums if each.lower in (ONE, None)}
     summed = {name.name for name in step.names if name.indices == (ANY_INDEX,)}
-    averaged = [part for each in statistics for part in children(each)]
-    if not statistics or len(ends) != 1 or (count := ends.pop()) is None:
+    are_data = all(
+        is_small_letter(each) and getattr(each, "name", "") in summed for each in averaged
+    )
+    if not (averaged and are_data and len(ends) == 1):
         return
-    if all(is_small_letter(each) and getattr(each, "name", "") in summed for each in averaged):
-        for divisor in (count, minus(count, ONE)):
-            written = step.with_sides(partial(_from_the_data, count, divisor))
-            yield Proposal(written, "those are of the data", is_borne_out=True, is_step=True)
+    count = ends.pop()
+
+    def dividing_by(divisor: Node) -> Reading:
+        return step.with_sides(partial(_from_the_data, count, divisor))
+
+    free = dividing_by(_ANY_DIVISOR).assuming([Chain((_ANY_DIVISOR, ZERO), (">",))])
+    yield Proposal(free, "those are of the data", is_borne_out=True, is_step=True)
+    for divisor in (count, minus(count, ONE)):
+        supposition = f"those are of the data, with the divisor {to_text(divisor)}"
+        yield Proposal(dividing_by(divisor), supposition, is_step=True)
 
 
 def _from_the_data(count: Node, divisor: Node, node: Node) -> Node | None:
@@ -69,7 +83,7 @@ _STEP = r"$$b = \frac{\sum_{i=1}^n (x_i - \bar x) y_i}{\sum_{i=1}^n (x_i - \bar 
 CONVENTION = Alternative(
     id="statistics-of-data",
     rule=r"Beside sums of the `x_i` and `y_i`, `\mathrm{cov}(x, y)` and `\mathrm{var}(x)` are "
-    "those of the data, divided by n throughout or by n − 1.",
+    "those of the data. A step that needs the divisor to be n, or n − 1, is undecided.",
     applies=Example(_STEP.replace("@", r"\mathrm{cov}(x, y) / \mathrm{var}(x)"), "confirmed"),
     does_not_apply=Example(_STEP.replace("@", "s_{xy} / s_x^2"), "confirmed"),
     cost=18,

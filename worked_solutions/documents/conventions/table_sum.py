@@ -47,7 +47,9 @@ def _indices(node: Node) -> list[Symbol]:
 def _over_each(node: Node) -> Node | None:
     if not (isinstance(node, Reduce) and (indices := _indices(node))):
         return None
-    body = rewrite(node.body, _over_each)
+    # ∑∑ has a sign for each of the same indices.
+    inner = node.body.body if isinstance(node.body, Reduce) and _indices(node.body) else node.body
+    body = rewrite(inner, _over_each)
     for index in reversed(indices):
         body = replace(node, index=index, body=body)
     return body
