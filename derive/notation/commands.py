@@ -57,6 +57,7 @@ _OPERAND_AHEAD = re.compile(
 _COUNTED_WORDS = re.compile(
     r"(?:\s|\\[, ])*\\(?:text\w*|mathrm|mbox|operatorname)\{ *(?:of )?([A-Za-z][A-Za-z ]+)\}"
 )
+_AN_N_BEFORE_AN_ARGUMENT = re.compile(r"\s*n(?=\s*[A-Za-z]?(?:\(|\\left))")
 _BRACE_AHEAD = re.compile(r"\s*\{")
 _EXTREMUM_AHEAD = re.compile(r"[^=()]{0,60}(?:max|min)")
 _LEADING_LETTER = re.compile(r"\s*([A-Za-z])(?=\s*[\[(^_])")
@@ -96,6 +97,8 @@ def read_command(scanner: Scanner) -> None:
     elif command in lexicon.SIGNS:
         token = scanner.add("sign", lexicon.SIGNS[command], start)
         token.detail = {"lv": "left", "rv": "right"}.get(word[:2].lower(), "")
+    elif word == "ell" and _spells_a_logarithm(scanner, start):
+        scanner.add("function", "ln", start)
     elif word in lexicon.ACCENTS:
         decorations.accent_command(scanner, word, start)
     elif handler := _HANDLERS.get(lexicon.COMMAND_ROLES.get(word, word)):
@@ -129,6 +132,16 @@ def read_command(scanner: Scanner) -> None:
         scanner.add("name", upright(word), start)
     else:
         raise NotationError(_unknown(command), (start, scanner.at))
+
+
+def _spells_a_logarithm(scanner: Scanner, start: int) -> bool:
+    r"""`\ell n(x)` is ln x, unless the question has both letters. Passes over the n if it is."""
+    found = _AN_N_BEFORE_AN_ARGUMENT.match(scanner.text, scanner.at)
+    is_usual = not all(map(scanner.vocabulary.knows, (r"\ell", "n")))
+    if not found or scanner.choices.other(Doubt.SCRIPT_L, (start, found.end())) == is_usual:
+        return False
+    scanner.at = found.end()
+    return True
 
 
 def _is_a_whole_condition(scanner: Scanner) -> bool:

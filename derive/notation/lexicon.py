@@ -271,9 +271,9 @@ CLOSERS = frozenset(CLOSER.values())
 
 ACCENTS = _spellings(
     {
-        "hat": "hat widehat \u0302",
-        "bar": "bar overline \u0304 \u0305",
-        "tilde": "tilde widetilde \u0303",
+        "hat": "hat widehat Hat \u0302",
+        "bar": "bar overline Bar \u0304 \u0305",
+        "tilde": "tilde widetilde Tilde \u0303",
         "check": "check",
         "dot": "dot \u0307",
         "ddot": "ddot \u0308",

@@ -65,6 +65,7 @@ class Doubt(Enum):
     BINOMIAL = "write a binomial coefficient with \\binom, and a vector in square brackets"
     BAR = "bracket what the limits are put into, as in [F(x) - G(x)]_a^b"
     LG = "give the logarithm's base, as in \\log_2"
+    SCRIPT_L = "write a logarithm as \\ln"
     UNDERLINE = "write a vector in bold, and give a lower bound a name of its own"
 
     @property

@@ -286,9 +286,15 @@ class Reader:
     def _may_be_defined(self, name: Symbol) -> bool:
         return bool(name.indices or self.lookup(name) or self.lookup((name, 0)))
 
+    def _has_no_formula(self, slope: Derivative) -> bool:
+        """As ∂C/∂z_j has none, so that nothing need be put for its z_j."""
+        is_bare = Expansion(self.lookup, inert=self._inert)(slope.body) == slope.body
+        return is_bare and is_opaque(slope) and not self.lookup(slope)
+
     def _written_out(self, step: Reading, wanted: Wanted) -> Reading:
         # A value cannot be put in afterwards for a whole family that is differentiated by.
-        families = (varied(n) for n in step.nodes() if isinstance(n, Derivative))
+        slopes = (n for n in step.nodes() if isinstance(n, Derivative))
+        families = (varied(each) for each in slopes if not self._has_no_formula(each))
         unknowns = set(
             symbols(*step.variables, *(f for f in families if getattr(f, "indices", ())))
         )

@@ -318,3 +318,12 @@ def test_writing_a_name_out_leaves_the_function_of_that_name():
     assert rewrite(Add((name, Apply(name, (name,)))), {name: value}.get) == Add(
         (value, Apply(name, (value,)))
     )
+
+
+def test_nothing_is_taken_as_defined_by_itself():
+    assert statuses(r"$$q = \frac{f(x) g(y)}{f(x)} = f(x)$$")[-1] != "assumed"
+
+
+def test_long_sums_in_the_same_names_are_doubted_and_not_assumed():
+    text = r"$$\log \prod_{i=1}^n [a_i f(x_i)]^{z_i} = \sum_{i=1}^n z_i [a_i + \log f(x_i)]$$"
+    assert check_text(text).steps[-1].doubt

@@ -289,6 +289,8 @@ def names_on_the_right(chain: ChainState, link: Link) -> Step | None:
             return None
     elif not isinstance(name, Apply) or is_name(link.left.tree) or is_order(name):
         return None
+    elif name in walk(tree_of(link.left)):
+        return None  # Nothing is defined by itself.
     elif link.sign is not chain.line.signs[-1] and is_function_head(name):
         return None  # In `y' = f(z) = 3z`, f is what follows.
     at = next(at for at, term in enumerate(chain.terms) if term is link.right)

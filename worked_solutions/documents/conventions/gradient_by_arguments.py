@@ -13,6 +13,7 @@ from derive.notation.tree import (
     Listing,
     Node,
     Symbol,
+    every,
     walk,
 )
 from worked_solutions.documents.attempts import Attempt, Scene
@@ -24,7 +25,9 @@ from worked_solutions.documents.names import (
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     step = attempt.step.with_sides(partial(_as_a_list, scene))
-    if step is not attempt.step:
+    # ∇f = (∂f/∂x, ∂f/∂y) is what says so in the first place.
+    is_its_definition = attempt.step.left == scene.head and every(Derivative, attempt.step.right)
+    if step is not attempt.step and not is_its_definition:
         yield Proposal(step, "∇ is by each argument", is_borne_out=True, is_step=True)
 
 

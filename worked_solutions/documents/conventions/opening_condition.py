@@ -19,6 +19,7 @@ from derive.notation.tree import (
     Reduce,
     Symbol,
     approaching,
+    every,
     map_children,
     walk,
 )
@@ -38,10 +39,13 @@ from worked_solutions.documents.names import (
     only_in,
     quantities,
     rewrite,
+    size,
     sizes,
     symbols,
 )
 
+# In nodes.
+_LONG = 15
 _PERHAPS = Excuse("It does not hold, unless it is a condition.", is_doubt=True)
 
 
@@ -52,8 +56,17 @@ def _excuse(failure: Failure) -> Excuse | None:
         return None
     line = failure.line
     is_open = _computes(failure.step.left) and not is_constant(failure.step.right)
+    is_open = is_open or _rearranges_a_sum(failure)
     is_open = is_open and not (line.is_aside or Cue.CONDITION in line.cues)
     return _PERHAPS if is_open or line.is_claimed else A_CONDITION
+
+
+def _rearranges_a_sum(failure: Failure) -> bool:
+    """Two long sums or products in the very same names are seldom set equal to be solved."""
+    step, line = failure.step, failure.line
+    are_long = all(size(side) >= _LONG and every(Reduce, side) for side in (step.left, step.right))
+    is_alone = not (line.statement.link or line.statement.beside or Cue.DEMAND in line.cues)
+    return are_long and is_alone and step.is_plain_equation and not any(step.unexplained())
 
 
 def _opens_a_claim(failure: Failure) -> bool:

@@ -32,6 +32,10 @@ _DECOMPOSITION = re.compile(
 _EIGENVECTOR = re.compile(
     rf"({FORMULA}) (?:be|is) an? (unit )?eigenvector of ({FORMULA}),? with eigenvalue ({FORMULA})"
 )
+_ORTHONORMAL_COLUMNS = re.compile(
+    rf"(?<![Ii]f the )columns of {FORMULA} are orthonormal"
+    rf"|(?<![Ii]f ){FORMULA} (?:has|(?:is|be) a matrix with) orthonormal columns"
+)
 _ON_A_SPACE = re.compile(rf"{FORMULA}(?: is a(?: valid)? kernel)? on {FORMULA}")
 _REALS = Symbol(r"\mathbb{R}")
 _NEAR = 60
@@ -54,6 +58,10 @@ def described_structures(words: str, formulas: Sequence[Formula]) -> Iterator[De
     for found in _DECOMPOSITION.finditer(words):
         for formula in marked(words[max(found.start() - _NEAR, 0) : found.end() + _NEAR]):
             yield from (Described(each, formula) for each in _factors(read_text(formula.text)))
+    for found in _ORTHONORMAL_COLUMNS.finditer(words):
+        for formula in marked(found[0]):
+            if (name := read_text(formula.text)) and is_matrix_letter(name):
+                yield Described(rf"{formula.text}^\top {formula.text} = I", formula)
     for found in _ON_A_SPACE.finditer(words):
         yield from _arguments_in(*marked(found[0]))
     for found in _EIGENVECTOR.finditer(words):
