@@ -17,6 +17,7 @@ from derive.notation.tree import (
     Node,
     Pow,
     Symbol,
+    every,
     number,
 )
 from derive.notation.vocabulary import Doubt
@@ -161,10 +162,19 @@ def _bare_argument(parser: Grammar, function: Token) -> Node:
     if parser.sign == "/" and not closed and parser.other(Doubt.ARGUMENT) != is_an_exponent:
         parser.advance()
         return parser.since((first.span or function.span)[0], Div(first, parser.factor()))
+    if function.text in _STATISTICS and _is_a_weight(first) and parser.continues_product():
+        return parser.multiplied((first.span or function.span)[0], [first, parser.factor()])
     if not _argument_may_go_on(parser):
         return first
     goes_on = not closed and parser.next.gap < 2 and (is_an_exponent or parser.sign != "(")
     return widened(parser, first, by_default=goes_on)
+
+
+def _is_a_weight(factor: Node) -> bool:
+    r"""Nobody takes the variance of the 1/n in `\mathrm{Var} \frac1n \sum X_i`."""
+    return isinstance(factor, Div) and all(
+        each.name.islower() or each.name == "N" for each in every(Symbol, factor)
+    )
 
 
 def _braces_hold_another(parser: Grammar, function: Token) -> bool:

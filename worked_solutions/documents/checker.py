@@ -24,7 +24,11 @@ from worked_solutions.documents.document import Document
 from worked_solutions.documents.judging.judge import Judge
 from worked_solutions.documents.judging.memory import Memory
 from worked_solutions.documents.judging.shelf import file_for
-from worked_solutions.documents.knowledge.declarations import is_declaration, law_stated_by
+from worked_solutions.documents.knowledge.declarations import (
+    is_declaration,
+    law_stated_by,
+    shape_stated_by,
+)
 from worked_solutions.documents.knowledge.definitions import (
     is_formula_for,
     is_name,
@@ -229,6 +233,7 @@ def _glancing_at(known: Knowledge, line: Line) -> Knowledge:
         known = replace(known, said_of_laws=said)
     if is_event(line):
         return known
+    chain = chain and (shape_stated_by(chain) or chain)
     if chain and is_declaration(chain) and (line.is_aside or chain.operators[0] not in "<=>="):
         return known.declaring(chain, (line.start, line.terms[-1].span[1]), line.section)
     return known

@@ -13,7 +13,7 @@ from worked_solutions.documents.conventions.subjects import shapes_in
 from worked_solutions.documents.names import law_name, shown, sizes, symbols
 from worked_solutions.documents.readings import Reading
 
-_DIMENSIONS = tuple(map(Symbol, "ndpDkNm"))
+_DIMENSIONS = tuple(map(Symbol, "ndpDkNmMK"))
 _REALS = Symbol(r"\mathbb{R}")
 _ONES = Symbol(r"\mathbf{1}")
 _MOST_GUESSES = 3

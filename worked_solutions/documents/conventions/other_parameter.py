@@ -25,6 +25,8 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
         yield Proposal(other, "the law is given by its scale or standard deviation")
     if (precise := reading.respelt(_by_precision)) != reading:
         yield Proposal(precise, "the normal law is given by its precision")
+    if (swapped := reading.respelt(_by_shape_first)) != reading:
+        yield Proposal(swapped, "the Pareto law is given by its shape, and then its least value")
     if (counted := counting_failures(reading)) is not reading:
         is_said = is_said_to_count_failures(reading, scene)
         yield Proposal(counted, "the geometric law counts failures, from 0", is_borne_out=is_said)
@@ -36,6 +38,13 @@ def _by_precision(node: Node) -> Node | None:
     *others, last = flattened(node.arguments)
     is_a_variance = any(isinstance(part, (Pow, Div)) for part in walk(last))
     return None if is_a_variance else replace(node, arguments=(*others, Pow(last, Neg(ONE))))
+
+
+def _by_shape_first(node: Node) -> Node | None:
+    if not isinstance(node, Apply) or law_name(node) != "pareto":
+        return None
+    arguments = flattened(node.arguments)
+    return replace(node, arguments=(*arguments[:-2], *reversed(arguments[-2:])))
 
 
 def _other(node: Node) -> Node | None:
@@ -53,7 +62,7 @@ def _other(node: Node) -> Node | None:
 CONVENTION = Alternative(
     id="other-parameter",
     rule="A gamma or exponential law is given by its scale, or a normal one by its deviation "
-    "or its precision. "
+    "or its precision. A Pareto law has its shape first. "
     "A geometric law counts the failures; that confirms a step if its sentence says so.",
     applies=Example(r"Let $X \sim \mathrm{Exp}(b)$. $$m = E[X] = b$$", "undecided"),
     does_not_apply=Example(r"Let $X \sim \mathrm{Exp}(b)$. $$m = E[X] = 2/b$$", "refuted"),

@@ -20,10 +20,11 @@ def is_at_hand(said: Assumption, failure: Failure) -> bool:
 
 
 def is_far_from(said: Assumption, failure: Failure) -> bool:
-    """It is of another section, or more than a page back."""
+    """It is of another section, or more than a page away: a goal is checked after its proof."""
     if said.span is None or said.section is None:
         return False
-    return said.section != failure.line.section or failure.line.start - said.span[1] > A_PAGE
+    gap = max(failure.line.start - said.span[1], said.span[0] - failure.line.formula.outer[1])
+    return said.section != failure.line.section or gap > A_PAGE
 
 
 def leans_on_little(failure: Failure) -> bool:

@@ -5,7 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.notation.tree import Add, Apply, Derivative, Mul, Node, children, every, map_children
+from derive.notation.tree import (
+    Add,
+    Apply,
+    Call,
+    Chain,
+    Derivative,
+    Mul,
+    Node,
+    Number,
+    Symbol,
+    children,
+    every,
+    map_children,
+    walk,
+)
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 
@@ -28,6 +42,25 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
             left = replace(slope, body=Add((first, *rest)))
             said = "the derivative takes in every term after it"
             yield Proposal(replace(step, left=left), said, is_borne_out=True, is_step=True)
+    if step.is_solving and (widened := step.with_sides(_set_to_zero)) != step:
+        yield Proposal(widened, "the derivative takes in every term after it", is_step=True)
+
+
+def _set_to_zero(node: Node) -> Node | None:
+    r"""`\nabla a + b = 0`, with the gradient of the whole sum."""
+    match node:
+        case Chain((Add((first, *rest)), Number(0) | Symbol(r"\mathbf{0}") as zero), ("=",)):
+            if any(map(_is_a_slope, (part for term in rest for part in walk(term)))):
+                return None
+            if _is_a_slope(first):
+                body = first.body if isinstance(first, Derivative) else children(first)[0]
+                whole = map_children(first, lambda c: Add((body, *rest)) if c is body else c)
+                return replace(node, sides=(whole, zero))
+    return None
+
+
+def _is_a_slope(node: Node) -> bool:
+    return isinstance(node, Derivative) or (isinstance(node, Call) and node.function == "gradient")
 
 
 def _follows_its_like(slope: Derivative, scene: Scene) -> bool:
@@ -50,7 +83,7 @@ def _shortened(node: Node, text: str) -> Node:
 CONVENTION = Alternative(
     id="reach-of-a-derivative",
     rule=r"In `\nabla f(x) g(x)`, the derivative may be of f alone. In a line that begins with "
-    "one, a lone derivative may take in the terms after it.",
+    "one, or in a sum that is set to 0, a lone derivative may take in the terms after it.",
     applies=Example(
         r"$$s = \frac{d}{dx} (f(x) g(x)) = \frac{d}{dx} f(x) g(x) + f(x) \frac{d}{dx} g(x)$$",
         "confirmed",

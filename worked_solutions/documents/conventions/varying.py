@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from derive.notation import read
 from derive.notation.tree import Add, Apply, Call, Neg, Node, Reduce, Symbol, walk
 from worked_solutions.documents.names import (
     is_probability,
@@ -20,6 +21,7 @@ from worked_solutions.documents.readings import Reading
 _PARAMETER = re.compile(r"\\[A-Za-z]+|[wWp]")
 _CLASS_LETTERS: frozenset[Node] = frozenset(map(Symbol, "kjc"))
 _MOST_VARIABLES = 4
+_PI, _A_SHARE = Symbol(r"\pi"), read(r"0 < \pi < 1")
 # With no head to say what varies, the first of these that both sides hold.
 _USUAL_VARIABLES = tuple(map(Symbol, (r"\theta", "x", r"\mu", r"\lambda", "w", r"\beta", "p")))
 
@@ -68,7 +70,8 @@ def _has_probabilities(step: Reading) -> bool:
 
 def _varying(step: Reading, guesses: list[list[Node]]) -> list[Reading]:
     distinct = dict.fromkeys(tuple(map(member, guess)) for guess in guesses if guess)
-    return [replace(step, variables=variables) for variables in distinct][:_MOST_VARIABLES]
+    posed = [replace(step, variables=variables) for variables in distinct][:_MOST_VARIABLES]
+    return [each.assuming([_A_SHARE]) if _PI in each.variables else each for each in posed]
 
 
 def variables_of(head: Node | None) -> list[list[Node]]:
@@ -86,7 +89,9 @@ def _function_in(head: Node | None) -> Apply | None:
 def _subjects(head: Node | None) -> list[Node]:
     function = _function_in(head)
     arguments = function.arguments if function else ()
-    return quantities(*(each for each in arguments if not isinstance(each, Call)))
+    # The π of L(π | y) is a share, and not the number.
+    shares: list[Node] = [_PI] if _PI in arguments else []
+    return [*shares, *quantities(*(each for each in arguments if not isinstance(each, Call)))]
 
 
 def _conditions(head: Node | None) -> list[Node]:

@@ -45,6 +45,14 @@ def law_stated_by(chain: Chain) -> Chain | None:
     return None
 
 
+def shape_stated_by(chain: Chain) -> Chain | None:
+    r"""`X = [x_1 \dots x_n]^T \in \mathbb{R}^{n \times d}` gives X its shape."""
+    match chain:
+        case Chain((Symbol() as name, _, Pow(Symbol(r"\mathbb{R}")) as space), ("=" | ":=", "in")):
+            return Chain((name, space), ("in",))
+    return None
+
+
 def is_declaration(chain: Chain) -> bool:
     r"""`x \in S`, `X \sim D`, and bounds on plain names such as `0 < p < 1`."""
     if chain.operators[0] in _DECLARING:
@@ -71,6 +79,8 @@ def _items(side: Node) -> Sequence[Node]:
 
 def one_subject_each(chain: Chain) -> Iterable[Chain]:
     r"""`x, y \in S` is filed under each name, and `x_1, \dots, x_n \in S` under `x_i`."""
+    if coordinates := _coordinates(chain):
+        return coordinates
     items = _items(chain.sides[0])
     said = chain.sides[-1]
     together = chain.operators[0] == "perp" or (isinstance(said, Words) and "indep" in said.text)
@@ -84,6 +94,21 @@ def one_subject_each(chain: Chain) -> Iterable[Chain]:
         for item in items
         if not _ranges_an_index(item, chain) and not _shapes_an_identity(item, said)
     ]
+
+
+def _coordinates(chain: Chain) -> list[Chain]:
+    r"""`(x, y) \in A \times B` says that x is in A and y in B."""
+    match chain:
+        case Chain((Listing(names, "()"), Mul(sets)), ("in",)):
+            pass
+        case Chain((Listing(names, "()"), Pow(Listing() as each, Number(count))), ("in",)):
+            sets = (each,) * len(names) if count == len(names) else ()
+        case _:
+            return []
+    if len(sets) != len(names) or not all(isinstance(name, Symbol) for name in names):
+        return []
+    parts = (Chain(pair, ("in",)) for pair in zip(names, sets, strict=True))
+    return [part for each in parts for part in one_subject_each(each)]
 
 
 def _ranges_an_index(name: Node, chain: Chain) -> bool:
