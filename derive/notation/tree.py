@@ -64,6 +64,8 @@ class Symbol(Node):
     raised: int = field(default=0, compare=False)
     # A factor directly before a bracket, which other formulas may show to be a function.
     before_bracket: bool = field(default=False, compare=False)
+    # A function typed as a calculator's `gamma(x)` is, with no backslash.
+    is_spelled_out: bool = field(default=False, compare=False)
     key: Key = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:

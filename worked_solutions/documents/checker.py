@@ -131,7 +131,7 @@ def _take_turn(tools: Tools, known: Knowledge, turn: Turn) -> tuple[Knowledge, l
     for name, offset in turn.introduced:
         known = known.forgetting(name, offset)
     for each in turn.withdrawn:
-        known = known.withdrawing(each.span, with_laws=each.is_a_null)
+        known = known.withdrawing(each.span, with_laws=each.is_a_null, with_values=each.is_a_case)
     for listing in turn.lists:
         known = known.noticing(listing, turn.line.section)
     earlier = known

@@ -56,7 +56,7 @@ def customary(lowering: Lowering, node: t.Apply) -> c.Node | None:
     values = [lowering.value(argument) for argument in node.arguments]
     if known[0] != "sigmoid" and (space.about(function).shape or any(v.shape for v in values)):
         return None  # A feature map, such as Φ(x).
-    if function.name == "\\gamma" and not _is_spelled_out(function):
+    if function.name == "\\gamma" and not function.is_spelled_out:
         return None  # A responsibility, as likely as not.
     if known[0] == "sigmoid" and _is_spread(lowering, values[0]):
         raise Unsupported("write SD(X) for a standard deviation, or sigmoid(X)", node)
@@ -67,11 +67,6 @@ def customary(lowering: Lowering, node: t.Apply) -> c.Node | None:
     if len(values) != 1:
         raise Unsupported("a prime needs a function of one number", node)
     return activations.slope_of(lowering, known[0], values[0], node.primes)
-
-
-def _is_spelled_out(function: t.Symbol) -> bool:
-    """As a calculator's `gamma(x)` is."""
-    return function.span is None or function.span[1] - function.span[0] == len("gamma")
 
 
 def _is_spread(lowering: Lowering, value: c.Node) -> bool:

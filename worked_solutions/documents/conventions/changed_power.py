@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
-from derive.notation.tree import At, Derivative, Dots, Integral, Node, Pow, Reduce, every, walk
+from derive.notation.tree import (
+    At,
+    Derivative,
+    Dots,
+    Integral,
+    Node,
+    Pow,
+    Reduce,
+    every,
+    number,
+    walk,
+)
 from worked_solutions.documents.conventions.kinds import Example, Likeness
 from worked_solutions.documents.formal import agree
 from worked_solutions.documents.miscopies import Mend, Miscopy, Sides, mends
@@ -22,6 +33,8 @@ def _find(sides: Sides) -> Miscopy | None:
         if side is left and sides.is_left_vouched:
             continue
         # Of two powers, the higher is far likelier to be the slip: few formulas have a cube.
+        if any(each.exponent == number(3) for each in every(Pow, other)):
+            continue
         lowering = (mend for mend in _changes(side, other) if _lowers_a_cube(mend))
         if found := next((m for m in lowering if m.restores(other) >= _SMALLEST_PART), None):
             return Miscopy(found, is_left=side is left)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from derive.notation.tree import Derivative, every
 from worked_solutions.documents.attempts import Failure, Standing
 from worked_solutions.documents.conventions.kinds import Example, Reservation
 from worked_solutions.documents.conventions.reach import A_PAGE
 from worked_solutions.documents.conventions.subjects import stated_laws
-from worked_solutions.documents.names import shown
+from worked_solutions.documents.names import quantities, shown
 from worked_solutions.text.formula import Formula
 
 _LATER_CASE = re.compile(r"\bcase \(?(?:[2-9]|ii+|two|three)\b|\b(?:second|other) case\b", re.I)
@@ -21,7 +22,10 @@ def _reason(failure: Failure) -> str | None:
     for fact in reading.facts if failure.standing is Standing.OPENING else ():
         if stated_laws([fact.tree]) and fact.section not in (None, 0, failure.line.section):
             return f"the law of {shown(fact.subjects[0])} was given in another section"
+    varied = {slope.variable for slope in every(Derivative, *failure.line.trees)}
     for each in reading.definitions:
+        if each.head in varied and not quantities(reading.left, reading.right):
+            return f"the line differentiates by {shown(each.head)}, whose value may be an old one"
         if each.span and _is_of_another_case(
             each.span[1], failure.line.formula, failure.line.start
         ):
@@ -41,7 +45,8 @@ def _is_of_another_case(start: int, formula: Formula, end: int) -> bool:
 CONVENTION = Reservation(
     id="name-reused",
     rule="A definition from another section or case, or one without `:=` from a page earlier, "
-    "may no longer be meant. Nor may another section's law, in a line's first step.",
+    "may no longer be meant. Nor may another section's law, in a line's first step, or a "
+    "number for what the line differentiates by.",
     applies=Example("Let $g(x) = x^2$.\n\n# Next\n\n" r"$$\frac{d}{dx} g(x) = e^x + x$$", "doubt"),
     does_not_apply=Example(r"Let $g(x) = x^2$. $$\frac{d}{dx} g(x) = e^x + x$$", "refuted"),
     reason=_reason,

@@ -9,11 +9,10 @@ from derive.notation.tree import (
     Add,
     Apply,
     Call,
-    Chain,
     Derivative,
     Mul,
     Node,
-    Number,
+    Reduce,
     Symbol,
     children,
     every,
@@ -42,21 +41,33 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
             left = replace(slope, body=Add((first, *rest)))
             said = "the derivative takes in every term after it"
             yield Proposal(replace(step, left=left), said, is_borne_out=True, is_step=True)
-    if step.is_solving and (widened := step.with_sides(_set_to_zero)) != step:
+    is_carried = sum(any(map(_is_a_slope, walk(tree))) for tree in scene.line.trees) > 1
+    if (step.is_solving or is_carried) and (widened := step.with_sides(_widened)) != step:
         yield Proposal(widened, "the derivative takes in every term after it", is_step=True)
 
 
-def _set_to_zero(node: Node) -> Node | None:
-    r"""`\nabla a + b = 0`, with the gradient of the whole sum."""
-    match node:
-        case Chain((Add((first, *rest)), Number(0) | Symbol(r"\mathbf{0}") as zero), ("=",)):
-            if any(map(_is_a_slope, (part for term in rest for part in walk(term)))):
-                return None
-            if _is_a_slope(first):
-                body = first.body if isinstance(first, Derivative) else children(first)[0]
-                whole = map_children(first, lambda c: Add((body, *rest)) if c is body else c)
-                return replace(node, sides=(whole, zero))
-    return None
+def _widened(node: Node) -> Node | None:
+    r"""`\nabla a + b` as the gradient of the whole sum."""
+    if not (isinstance(node, Add) and _is_a_slope(slope := node.terms[0])):
+        return None
+    rest = node.terms[1:]
+    if any(_is_a_slope(part) for term in rest for part in walk(term)):
+        return None
+    return _taking_in(slope, rest)
+
+
+def _taking_in(node: Node, terms: tuple[Node, ...]) -> Node:
+    """They go under a second derivative too, and under a sum whose index they have."""
+    if isinstance(node, Derivative) or (isinstance(node, Reduce) and _has_index(terms, node.index)):
+        return replace(node, body=_taking_in(node.body, terms))
+    if isinstance(node, Call) and _is_a_slope(node):
+        return replace(node, arguments=(_taking_in(node.arguments[0], terms),))
+    return Add((node, *terms))
+
+
+def _has_index(terms: tuple[Node, ...], index: Node | None) -> bool:
+    """A sum with no index written is over i."""
+    return any((index or Symbol("i")) in name.indices for name in every(Symbol, *terms))
 
 
 def _is_a_slope(node: Node) -> bool:
@@ -83,7 +94,7 @@ def _shortened(node: Node, text: str) -> Node:
 CONVENTION = Alternative(
     id="reach-of-a-derivative",
     rule=r"In `\nabla f(x) g(x)`, the derivative may be of f alone. In a line that begins with "
-    "one, or in a sum that is set to 0, a lone derivative may take in the terms after it.",
+    "one, or that is being solved, a lone derivative may take in the terms after it.",
     applies=Example(
         r"$$s = \frac{d}{dx} (f(x) g(x)) = \frac{d}{dx} f(x) g(x) + f(x) \frac{d}{dx} g(x)$$",
         "confirmed",

@@ -14,7 +14,9 @@ from derive.notation.tree import (
     Mul,
     Node,
     Pow,
+    Reduce,
     every,
+    features,
     number,
     walk,
 )
@@ -29,6 +31,7 @@ Form = Node | tuple[Node, Node]
 # Both 1 + x and 1 − x may turn up once in a passage.
 _FEWEST_SIGHTINGS = 2
 _SMALLEST_INVERTED = 3
+_OF_SETS = frozenset({"union", "intersection"})
 
 
 def _find(sides: Sides) -> Miscopy | None:
@@ -47,6 +50,8 @@ def _find(sides: Sides) -> Miscopy | None:
                 continue
             if isinstance(mended, Pow) and _has_cause_to_change(mended, left, right, after):
                 continue
+            if isinstance(mended, Add) and _has_cause_for_a_bracket(left, right):
+                continue
             is_carried = _forms(left)[mended] > own[mended]
             # A row that writes both forms, as in (a − b)(a + b), sets them apart on purpose.
             sightings = 0 if own[mended] else sum(mended in each for each in passage)
@@ -59,6 +64,12 @@ def _has_cause_to_change(power: Pow, left: Node, right: Node, after: Node) -> bo
     """Calculus makes new powers, and so does a base that also stands without this one."""
     forms = _forms(left)
     return differ_in_calculus(left, right, after) or forms[power.base] > forms[power] > 0
+
+
+def _has_cause_for_a_bracket(left: Node, right: Node) -> bool:
+    """The closed form of a sum has new brackets, and sets have no sign to slip."""
+    is_summed = len(every(Reduce, left)) > len(every(Reduce, right))
+    return is_summed or any(_OF_SETS & features(side) for side in (left, right))
 
 
 def _changed_forms(mend: Mend) -> Iterator[tuple[Form, Form]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.notation import to_text
-from derive.notation.tree import Add, Call, Div, Mul, Neg, Node, Pow, children
+from derive.notation.tree import Add, Call, Div, Mul, Neg, Node, Pow, Reduce, children
 from worked_solutions.documents.attempts import Failure, Standing
 from worked_solutions.documents.conventions.kinds import Example, Excuse, Exemption
 from worked_solutions.documents.knowledge.definitions import Expansion, is_name
@@ -19,13 +19,13 @@ def _excuse(failure: Failure) -> Excuse | None:
     step, scene = failure.step, failure.scene
     if failure.standing is not Standing.CONTINUATION or failure.line.is_working:
         return None
-    if not step.is_plain_equation or quantities(step.right) or is_name(step.left):
+    if not step.is_plain_equation or is_name(step.left):
         return None
     values: dict[Node, Node] = {}
     for part, value in _counterparts(step.left, step.right):
         if quantities(Expansion(scene.reader.lookup)(part)):
             values.setdefault(part, value)
-    if not values or step.left in values:
+    if not values or step.left in values or quantities(*values.values()):
         return None
     filled = scene.reader.with_numbers(replace(step, left=rewrite(step.left, values.get)))
     if not scene.judge.verdict(filled).same:
@@ -36,7 +36,10 @@ def _excuse(failure: Failure) -> Excuse | None:
 
 def _counterparts(named: Node, numbered: Node) -> Iterator[tuple[Node, Node]]:
     """Each name, or product of names, with what stands in its place."""
-    is_arithmetic = isinstance(named, (Add, Neg, Mul, Div, Pow, Call)) and not is_statistic(named)
+    if named == numbered:
+        return
+    kinds = (Add, Neg, Mul, Div, Pow, Call, Reduce)
+    is_arithmetic = isinstance(named, kinds) and not is_statistic(named)
     is_alike = type(named) is type(numbered) and len(children(named)) == len(children(numbered))
     if is_arithmetic and is_alike:
         for pair in zip(children(named), children(numbered), strict=True):

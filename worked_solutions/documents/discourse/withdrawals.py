@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from derive.notation.tree import Span
@@ -20,6 +21,9 @@ _UNDER = re.compile(
     r"\b(?:under the (?:(null)|alternative)|if in fact|the power (?:is|of the test))\b", re.I
 )
 _SENTENCE = re.compile(r"(?:[^.?!]|[.?!](?!\s)){0,200}$")
+_IF, _SENTENCE_END = re.compile(r"\bif\s*$", re.I), re.compile(r"\.(?:\s|$)")
+# Other numbers open a worked example, which later sentences carry on.
+_IS_0_OR_1 = re.compile(r"=\s*[01]\s*,?\s*$")
 _HYPOTHESIS = re.compile(r"\s*H_\{?(?:(0)|[1aA])\b")
 
 
@@ -29,6 +33,8 @@ class Withdrawal(NamedTuple):
     span: Span
     # Its laws go too.
     is_a_null: bool = False
+    # So do the values that it gave to names.
+    is_a_case: bool = False
 
 
 def withdrawals(prose: Prose) -> Iterator[Withdrawal]:
@@ -36,11 +42,22 @@ def withdrawals(prose: Prose) -> Iterator[Withdrawal]:
         start = max(turn.start() - _REACH, prose.section_start(prose.section(turn.start())))
         if supposed := [*_SUPPOSES.finditer(prose.text, start, turn.start())]:
             yield Withdrawal((supposed[-1].start(), turn.start()))
+    yield from _passing_cases(prose)
     null = None
     for offset, is_null in _hypotheses(prose):
         if not is_null and null is not None and prose.section(null) == prose.section(offset):
             yield Withdrawal((_sentence_start(prose, null), offset), is_a_null=True)
         null = offset if is_null else None
+
+
+def _passing_cases(prose: Prose) -> Iterator[Withdrawal]:
+    """ "If x = 0, then y = 1", in running text, lasts for its own sentence."""
+    for case, result in pairwise(prose.formulas):
+        is_supposed = _IF.search(case.before) and case.after.strip(" \n,") == "then"
+        is_inline = not (case.display or result.display)
+        end = _SENTENCE_END.search(result.after)
+        if is_supposed and is_inline and end and _IS_0_OR_1.search(case.text):
+            yield Withdrawal((case.outer[0], result.outer[1] + end.start()), is_a_case=True)
 
 
 def _sentence_start(prose: Prose, offset: int) -> int:

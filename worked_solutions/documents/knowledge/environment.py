@@ -324,14 +324,14 @@ class Knowledge(Environment):
             if (fact.tree, fact.span) == (tree, span)
         )
 
-    def withdrawing(self, span: Span, *, with_laws: bool) -> Knowledge:
+    def withdrawing(self, span: Span, *, with_laws: bool, with_values: bool) -> Knowledge:
         """Without the equations, means and probabilities that a stretch of the text supposed."""
 
         def lasts(said: Assumption) -> bool:
             if not (said.span and span[0] <= said.span[0] < span[1] and said.section is not None):
                 return True
             if isinstance(said, Definition):
-                return not (is_statistic(said.head) or is_probability(said.head))
+                return not (with_values or is_statistic(said.head) or is_probability(said.head))
             is_a_law = isinstance(said.tree, Chain) and said.tree.operators[0] in ("~", "iid")
             return said.kind != _CONSTRAINT and not (with_laws and is_a_law)
 
