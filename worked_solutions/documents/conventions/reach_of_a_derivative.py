@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.notation.tree import (
     Add,
@@ -14,13 +15,14 @@ from derive.notation.tree import (
     Node,
     Reduce,
     Symbol,
-    children,
     every,
     map_children,
     walk,
 )
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
+from worked_solutions.documents.names import rewrite
+from worked_solutions.documents.readings import Reading
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
@@ -30,20 +32,34 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     if term and (right := _shortened(step.right, term.side.text)) != step.right:
         said = "each derivative is of the function after it"
         yield Proposal(replace(step, right=right), said, is_borne_out=True, is_step=True)
-    match step.left, step.right:
-        case Derivative(_, variable), Add((Derivative(first, again) as slope, *rest)) if (
-            variable == again and not every(Derivative, *rest)
-        ):
-            right = replace(slope, body=Add((first, *rest)))
-            said = "the derivative takes in every term after it"
-            yield Proposal(replace(step, right=right), said, is_borne_out=True, is_step=True)
-        case Add((Derivative(first) as slope, *rest)), _ if _follows_its_like(slope, scene):
-            left = replace(slope, body=Add((first, *rest)))
-            said = "the derivative takes in every term after it"
-            yield Proposal(replace(step, left=left), said, is_borne_out=True, is_step=True)
-    is_carried = sum(any(map(_is_a_slope, walk(tree))) for tree in scene.line.trees) > 1
-    if (step.is_solving or is_carried) and (widened := step.with_sides(_widened)) != step:
-        yield Proposal(widened, "the derivative takes in every term after it", is_step=True)
+    yield from _with_later_terms(step, scene)
+
+
+def _with_later_terms(step: Reading, scene: Scene) -> Iterator[Proposal]:
+    said = "the derivative takes in every term after it"
+    left, right = (rewrite(side, _widened) for side in (step.left, step.right))
+    if step.is_solving:
+        if (left, right) != (step.left, step.right):
+            yield Proposal(replace(step, left=left, right=right), said, is_step=True)
+        return
+    if right != step.right and _slopes_in(step.left) == _slopes_in(step.right):
+        yield Proposal(replace(step, right=right), said, is_borne_out=True, is_step=True)
+    if left != step.left and _was_reached_widened(step, scene):
+        yield Proposal(replace(step, left=left), said, is_borne_out=True, is_step=True)
+
+
+def _was_reached_widened(step: Reading, scene: Scene) -> bool:
+    """A side that the one before equals as it is written is not read another way for the next."""
+    before = next((a for a, b in pairwise(scene.line.trees) if b == step.left), None)
+    if before is None or _slopes_in(before) != _slopes_in(step.left):
+        return False
+    reached = scene.reader.with_facts(replace(step, left=before, right=step.left))
+    return not scene.judge.verdict(reached).same
+
+
+def _slopes_in(side: Node) -> list[Node | None]:
+    """What each derivative is by."""
+    return [getattr(part, "variable", None) for part in walk(side) if _is_a_slope(part)]
 
 
 def _widened(node: Node) -> Node | None:
@@ -74,13 +90,6 @@ def _is_a_slope(node: Node) -> bool:
     return isinstance(node, Derivative) or (isinstance(node, Call) and node.function == "gradient")
 
 
-def _follows_its_like(slope: Derivative, scene: Scene) -> bool:
-    """The line begins with a derivative of the whole, and this is the only one in its side."""
-    side = next((t.tree for t in scene.line.terms if t.tree and slope in children(t.tree)), None)
-    is_alone = side is not None and len(every(Derivative, side)) == 1
-    return is_alone and isinstance(scene.head, Derivative) and scene.head.variable == slope.variable
-
-
 def _shortened(node: Node, text: str) -> Node:
     node = map_children(node, lambda child: _shortened(child, text))
     match node:
@@ -93,8 +102,8 @@ def _shortened(node: Node, text: str) -> Node:
 
 CONVENTION = Alternative(
     id="reach-of-a-derivative",
-    rule=r"In `\nabla f(x) g(x)`, the derivative may be of f alone. In a line that begins with "
-    "one, or that is being solved, a lone derivative may take in the terms after it.",
+    rule=r"In `\nabla f(x) g(x)`, the derivative may be of f alone. After a side with the same "
+    "derivative, or in an equation being solved, a lone derivative may take in the terms after it.",
     applies=Example(
         r"$$s = \frac{d}{dx} (f(x) g(x)) = \frac{d}{dx} f(x) g(x) + f(x) \frac{d}{dx} g(x)$$",
         "confirmed",

@@ -7,7 +7,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive.notation import to_latex
-from derive.notation.tree import ZERO, Apply, At, Call, Derivative, Node, Symbol, walk
+from derive.notation.tree import (
+    ZERO,
+    Apply,
+    At,
+    Call,
+    Derivative,
+    Node,
+    Number,
+    Reduce,
+    Symbol,
+    every,
+    walk,
+)
 from worked_solutions.documents.attempts import Scene
 from worked_solutions.documents.conventions.kinds import Consequence, Example
 from worked_solutions.documents.conventions.optima import unadorned
@@ -40,8 +52,15 @@ def _claims(step: Reading, scene: Scene) -> Sequence[Reading]:
     expand = Expansion(scene.reader.lookup)
     if objective is None or only_in(quantities(expand(step.right)), quantities(expand(objective))):
         return ()
+    if _has_counted_sums(step.right) and not _has_counted_sums(objective):
+        return ()
     value = Call("sqrt", (step.right,)) if name is not step.left else step.right
     return [replace(step, left=At(Derivative(objective, unknown), unknown, value), right=ZERO)]
+
+
+def _has_counted_sums(formula: Node) -> bool:
+    """An estimate for five observations is not one for any n."""
+    return any(isinstance(total.upper, Number) for total in every(Reduce, formula))
 
 
 def _objective(unknown: Symbol, scene: Scene) -> Node | None:
