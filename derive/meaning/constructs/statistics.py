@@ -18,6 +18,7 @@ from derive.meaning.lowering import Lowering
 from derive.meaning.randomness import STATISTICS, looks_random
 from derive.meaning.spelling import capitalised
 from derive.meaning.statements import is_statement
+from derive.meaning.workspace import Workspace
 from derive.notation import tree as t
 
 Mean = Callable[[c.Node], c.Node]
@@ -139,11 +140,30 @@ def _check_what_is_random(lowering: Lowering, values: list[c.Node], whole: t.Nod
     if not any(declaration.random for declaration in space.declarations.values()):
         raise Unsupported("say what is random here, with a given such as X \\text{ random}", whole)
     for symbol in (symbol for value in values for symbol in free_symbols(value).values()):
+        if _has_only_its_entries_random(symbol, space):
+            raise Unsupported(
+                f"give the law of {to_text(symbol)} as a whole, not by entries", whole
+            )
         is_known = space.is_declared(symbol) or symbol.key in space.described
         if is_known or space.about(symbol).random or symbol in space.bound:
             continue
         if looks_random(symbol.name, symbol.shape) or "bar" in symbol.name.accents:
             raise Unsupported(f"say whether {to_text(symbol)} is random or constant", whole)
+
+
+def _has_only_its_entries_random(symbol: c.Symbol, space: Workspace) -> bool:
+    """After `Y ∈ R^n` and `Y_i ~ N(0, 1)`, Y is no constant."""
+    if not symbol.shape or symbol.indices or space.about(symbol).random:
+        return False
+    is_vector = c.is_vector(symbol.shape)
+    bases = {symbol.name.base} if is_vector else {symbol.name.base, symbol.name.base.lower()}
+    return any(
+        name.base in bases
+        and (name.accents, name.marks) == (symbol.name.accents, symbol.name.marks)
+        and ((is_vector and name.labels) or count == 2 - is_vector)
+        for (name, count), about in space.declarations.items()
+        if about.random and not about.shape
+    )
 
 
 def _held_fixed(

@@ -115,12 +115,21 @@ def component(lowering: Lowering, node: t.Symbol) -> c.Node | None:
             continue
         if written.raised == len(written.indices) and not node.indices:
             continue  # x^{(1)} is a sample or an iterate, where y^{(i)} is an entry of y.
+        if _is_drawn_alone(lowering, node, owner):
+            continue
         if node.indices or _counts_in(lowering, rest, shape):
             if is_capital:
                 small, big = (name_text(space.names.of(each)) for each in (written, owner))
                 space.say(f"{small}_{{ij}} is an entry of {big}")
             return entry(lowering, t.Entry(owner, rest, span=node.span))
     return None
+
+
+def _is_drawn_alone(lowering: Lowering, member: t.Symbol, owner: t.Symbol) -> bool:
+    """Y_i has a law and Y has none, and nothing is said of Y but its shape."""
+    space = lowering.space
+    is_random = space.about(member).random and not space.about(owner).random
+    return is_random and owner not in lowering.written
 
 
 def _owners(member: t.Symbol) -> Iterator[tuple[t.Symbol, tuple[t.Node, ...]]]:

@@ -8,6 +8,7 @@ from worked_solutions import compare
 NETWORK = [r"W \in \mathbb{R}^{k \times d}", r"x \in \mathbb{R}^d", "z := W x", "L := z^T z"]
 SOFTMAX = [*NETWORK[:3], r"s_i := e^{z_i} / \sum_{l=1}^k e^{z_l}"]
 IN_PARTS = ["z_k := w_k x", r"L := \sum_{k=1}^K z_k^2"]
+ENTRIES = [r"Y \in \mathbb{R}^n", r"Y_i \sim N(0, 1)"]
 CHAIN = [r"P \in \mathbb{R}^{d \times d}", r"t \in \mathbb{N}"]
 
 
@@ -125,6 +126,9 @@ def test_no_sample_gets_a_wrong_verdict(case):
         (r"x_{\max}", r"\max_i x_i", [], None),
         ("s^2", r"\frac{1}{n-1} \sum_{i=1}^n (x_i - \bar x)^2", [], None),
         (r"\prod_{i \ne j} x_i", r"\prod_i x_i", [], False),
+        (r"\mathrm{Var}(Y_1)", "0", ENTRIES, False),
+        (r"\mathrm{Var}(Y_1)", "1", ENTRIES, True),
+        (r"\mathrm{Var}(a^T Y)", "0", ENTRIES, None),
     ],
 )
 def test_what_is_written_counts(expected, answer, given, same):
