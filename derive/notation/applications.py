@@ -69,7 +69,8 @@ def named(parser: Grammar) -> Node:
         exponent = scripts.exponent_if_any(parser)
     node: Node = name
     if primes or (parser.sign in _OPENERS and _is_applied(parser, name, token)):
-        name = replace(name, is_spelled_out=parser.text[token.start : token.end] == "gamma")
+        if parser.text[token.start : token.end] == "gamma":
+            name = replace(name, is_spelled_out=True)
         node = parser.since(token.start, _application(name, arguments(parser), primes))
         if exponent == number(-1):
             return parser.since(token.start, Call("inverse_function", (node,)))

@@ -46,6 +46,7 @@ STATISTICS = frozenset({"E", "Var", "Cov", "Corr", "SD", "median", "mode"})
 _INDEX_LETTERS = frozenset("ijklmnt")
 _STAGES = frozenset({"t", "T", "l", r"\ell", "L"})
 _CONSTANTS = frozenset(map(Symbol, ("e", r"\pi", "I", r"\mathbf{1}", r"\mathbf{0}", r"\top")))
+_RANDOM_LETTERS = frozenset("UVWXYZ")
 _TWO_PI = Mul((TWO, Symbol(r"\pi")))
 _KNOWN_FUNCTIONS = frozenset({r"\Gamma", r"\Phi", r"\psi", r"\sigma", r"\mathrm{KL}"})
 _PROBABILITIES = frozenset({"p", "q", "P", "Q", r"\mathbb{P}", r"\pi"})
@@ -94,6 +95,10 @@ def is_small_letter(name: object) -> bool:
 def is_a_stand_in(name: Symbol) -> bool:
     """A convention made it, for a part that could not be taken apart. Nobody can write it."""
     return name.name.startswith("(")
+
+
+def has_a_random_letter(node: Node) -> bool:
+    return any(name.name in _RANDOM_LETTERS for name in symbols(node))
 
 
 def is_matrix_letter(node: Node) -> bool:

@@ -32,9 +32,9 @@ def _find(sides: Sides) -> Miscopy | None:
     for side, other in ((right, left), (left, right)):
         if side is left and sides.is_left_vouched:
             continue
-        # Of two powers, the higher is far likelier to be the slip: few formulas have a cube.
         if any(each.exponent == number(3) for each in every(Pow, other)):
             continue
+        # Of two powers, the higher is far likelier to be the slip: few formulas have a cube.
         lowering = (mend for mend in _changes(side, other) if _lowers_a_cube(mend))
         if found := next((m for m in lowering if m.restores(other) >= _SMALLEST_PART), None):
             return Miscopy(found, is_left=side is left)

@@ -19,6 +19,7 @@ from derive.notation.tree import (
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
 from worked_solutions.documents.names import (
+    has_a_random_letter,
     is_statistic,
     rewrite,
     symbols,
@@ -26,12 +27,13 @@ from worked_solutions.documents.names import (
 
 
 def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
+    if not any(map(is_statistic, attempt.step.nodes())):
+        return
     step = attempt.step.with_sides(_applied)
     other = step.with_sides(_as_a_mean)
     # `M_X(t) = E[e^{tX}]` is what says so in the first place.
     is_its_definition = step.left == scene.head and _as_a_mean(step.left) is not None
-    has_a_mean = any(map(is_statistic, step.nodes()))
-    if other is not step and has_a_mean and not is_its_definition:
+    if other is not step and not is_its_definition:
         points = (
             node.arguments[0] for node in every(Apply, step.left, step.right) if _as_a_mean(node)
         )
@@ -54,13 +56,9 @@ def _applied(node: Node) -> Node | None:
 
 def _as_a_mean(node: Node) -> Node | None:
     match node:
-        case Apply(Symbol("M" | "m", (variable,)), (point,), 0) if _is_random(variable):
+        case Apply(Symbol("M" | "m", (variable,)), (point,), 0) if has_a_random_letter(variable):
             return call("E", call("exp", Mul((point, variable))))
     return None
-
-
-def _is_random(variable: Node) -> bool:
-    return any(name.name in "UVWXYZ" for name in symbols(variable))
 
 
 CONVENTION = Alternative(

@@ -55,7 +55,8 @@ def _is_its_law(given: Node, mean: Node) -> bool:
     """It is of a name in the mean. A prior is not the law of a mean that is given the data."""
     if not (isinstance(given, Chain) and given.operators[0] in ("~", "iid")):
         return False
-    if only_in(symbols(given.sides[0]), symbols(mean)) == symbols(given.sides[0]):
+    drawn = symbols(given.sides[0])
+    if only_in(drawn, symbols(mean)) == drawn:
         return False
     return "given" not in features(mean) or given.sides[0] not in walk(children(mean)[0])
 

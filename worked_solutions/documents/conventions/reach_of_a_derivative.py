@@ -21,7 +21,6 @@ from derive.notation.tree import (
 )
 from worked_solutions.documents.attempts import Attempt, Scene
 from worked_solutions.documents.conventions.kinds import Alternative, Example, Proposal
-from worked_solutions.documents.names import rewrite
 from worked_solutions.documents.readings import Reading
 
 
@@ -37,11 +36,12 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
 
 def _with_later_terms(step: Reading, scene: Scene) -> Iterator[Proposal]:
     said = "the derivative takes in every term after it"
-    left, right = (rewrite(side, _widened) for side in (step.left, step.right))
-    if step.is_solving:
-        if (left, right) != (step.left, step.right):
-            yield Proposal(replace(step, left=left, right=right), said, is_step=True)
+    if (widened := step.with_sides(_widened)) is step:
         return
+    if step.is_solving:
+        yield Proposal(widened, said, is_step=True)
+        return
+    left, right = widened.left, widened.right
     if right != step.right and _slopes_in(step.left) == _slopes_in(step.right):
         yield Proposal(replace(step, right=right), said, is_borne_out=True, is_step=True)
     if left != step.left and _was_reached_widened(step, scene):
@@ -67,9 +67,7 @@ def _widened(node: Node) -> Node | None:
     if not (isinstance(node, Add) and _is_a_slope(slope := node.terms[0])):
         return None
     rest = node.terms[1:]
-    if any(_is_a_slope(part) for term in rest for part in walk(term)):
-        return None
-    return _taking_in(slope, rest)
+    return None if any(map(_slopes_in, rest)) else _taking_in(slope, rest)
 
 
 def _taking_in(node: Node, terms: tuple[Node, ...]) -> Node:

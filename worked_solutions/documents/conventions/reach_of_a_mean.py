@@ -7,10 +7,12 @@ from dataclasses import replace
 from derive.notation.tree import Add, Call, Mul, Node
 from worked_solutions.documents.attempts import Scene
 from worked_solutions.documents.conventions.kinds import Default, Example
-from worked_solutions.documents.names import rewrite, symbols, without_statistics
+from worked_solutions.documents.names import (
+    has_a_random_letter,
+    rewrite,
+    without_statistics,
+)
 from worked_solutions.documents.readings import Reading
-
-_RANDOM_LETTERS = frozenset("UVWXYZ")
 
 
 def _apply(reading: Reading, scene: Scene) -> Reading:
@@ -34,7 +36,7 @@ def _is_a_deviation(factor: Node) -> bool:
         case Call("transpose" | "prime", (inner,)):
             return _is_a_deviation(inner)
         case Add((first, _)):
-            return any(name.name in _RANDOM_LETTERS for name in symbols(without_statistics(first)))
+            return has_a_random_letter(without_statistics(first))
     return False
 
 

@@ -37,13 +37,15 @@ def _propose(attempt: Attempt, scene: Scene) -> Iterator[Proposal]:
     """Only the words say whether the divisor is n or n − 1, so a tick must hold with any."""
     step = attempt.step
     averaged = [part for node in step.nodes() if is_statistic(node) for part in children(node)]
+    if not averaged:
+        return
     sums = every(Reduce, step.left, step.right)
     ends = {each.upper or _SIZE for each in sums if each.lower in (ONE, None)}
     summed = {name.name for name in step.names if name.indices == (ANY_INDEX,)}
     are_data = all(
         is_small_letter(each) and getattr(each, "name", "") in summed for each in averaged
     )
-    if not (averaged and are_data and len(ends) == 1):
+    if not (are_data and len(ends) == 1):
         return
     count = ends.pop()
 

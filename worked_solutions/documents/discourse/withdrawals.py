@@ -53,10 +53,10 @@ def withdrawals(prose: Prose) -> Iterator[Withdrawal]:
 def _passing_cases(prose: Prose) -> Iterator[Withdrawal]:
     """ "If x = 0, then y = 1", in running text, lasts for its own sentence."""
     for case, result in pairwise(prose.formulas):
-        is_supposed = _IF.search(case.before) and case.after.strip(" \n,") == "then"
-        is_inline = not (case.display or result.display)
+        if case.display or result.display or case.after.strip(" \n,") != "then":
+            continue
         end = _SENTENCE_END.search(result.after)
-        if is_supposed and is_inline and end and _IS_0_OR_1.search(case.text):
+        if end and _IF.search(case.before) and _IS_0_OR_1.search(case.text):
             yield Withdrawal((case.outer[0], result.outer[1] + end.start()), is_a_case=True)
 
 
